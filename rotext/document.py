@@ -1,0 +1,30 @@
+"""What every source produces and the classifier consumes."""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Document:
+    """One text, table row or mail."""
+
+    text: str
+    """The text, or a mail's body as its reader sees it."""
+    label: str | None = None
+    id: str = ""
+    """Where it came from: a path, or `path:N` inside a mailbox or table."""
+    subject: str = ""
+    sender: str = ""
+    """A mail's From address, folded."""
+    traits: tuple[str, ...] = ()
+    """A mail's header and structure features, each as `kind:value`."""
+    date: float | None = None
+    """When a mail arrived or was sent, in seconds since 1970."""
+    row: tuple[tuple[str, str], ...] = ()
+    """A table row's (column, cell) pairs, in order, so that output can keep them."""
+    error: str | None = None
+    """Why it could not be read; the text is then empty."""
+
+    @property
+    def content(self) -> str:
+        """Everything that holds words: the subject, then the text."""
+        return f"{self.subject}\n{self.text}" if self.subject else self.text

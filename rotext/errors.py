@@ -1,0 +1,17 @@
+"""The errors that rotext raises. Each message is one line: the cause, then the cure."""
+
+
+class RotextError(Exception):
+    """A failure that the user can understand and mend."""
+
+
+class UsageError(RotextError, ValueError):
+    """The call itself is wrong: an unknown name, a value out of range, options that conflict."""
+
+
+class InputError(RotextError, ValueError):
+    """The input is missing, unreadable, ambiguous or past a limit."""
+
+
+class ModelError(RotextError):
+    """The model is missing or damaged, or cannot do what was asked."""

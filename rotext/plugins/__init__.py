@@ -1,0 +1,1 @@
+"""rotext inside spaCy and scikit-learn."""
