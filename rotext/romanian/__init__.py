@@ -1,0 +1,19 @@
+"""Romanian spelling, tokens and lemmas."""
+
+from rotext.romanian.cache import cache_folder
+from rotext.romanian.lemmatizer import Lemmatizer, Word, default_lemmatizer, lemmatize
+from rotext.romanian.lexicon import Lexicon
+from rotext.romanian.spelling import fold
+from rotext.romanian.tokens import is_word, tokenize
+
+__all__ = [
+    "Lemmatizer",
+    "Lexicon",
+    "Word",
+    "cache_folder",
+    "default_lemmatizer",
+    "fold",
+    "is_word",
+    "lemmatize",
+    "tokenize",
+]
