@@ -1,0 +1,139 @@
+"""Walk a mail's parts and gather what its reader sees."""
+
+import re
+from dataclasses import dataclass, field
+
+from rotext.errors import InputError
+from rotext.sources.headers import Headers
+from rotext.sources.html import render
+from rotext.sources.limits import MAX_NESTING
+from rotext.sources.mime import Part
+
+_FORWARDED = {"message/rfc822", "message/global", "message/news"}
+_READABLE = {"text/plain", "text/html", "text/enriched", "text/richtext", "text/markdown"}
+_ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:>?From (?!\s*+:).*+\n)?")
+_SPAM_WORDS = r"(?:(?:possible|probable|probably|suspected|posibil) )?(?:spam|junk|unsure)"
+_VERDICT_TAG = re.compile(
+    rf"(?:(?<!\*)\*++|[\[{{(]) ?{_SPAM_WORDS}(?:[ :?=\d.,%/+-]|\([\d.]++\)){{0,20}}"
+    r"(?:\*++|[\]})]):?|^spam ?:",
+    re.I,
+)
+_ARMOUR = re.compile(
+    r"-----BEGIN (?:PGP SIGNED MESSAGE-----\s*+(?:Hash:.*+)?"
+    r"|[A-Z0-9 ]++-----\s*+(?:(?:Version|Comment|Charset|MessageID):.*+\s*+)*+"
+    r"(?:[>\s]*+[A-Za-z0-9+/=]++(?=[ \t]*+$))*+[>\s]*+(?:-----END [A-Z0-9 ]++-----)?)",
+    re.M,
+)
+_UUENCODED_FILE = re.compile(r"begin [0-7]{3,4} (.{1,255}+)\n(?:[ -`]*+\n)++end$", re.M)
+_ENRICHED_COMMAND = re.compile(r"<param>[^<]*+</param>|</?[a-z-]{1,60}>", re.I)
+_FLOWED_QUOTE = re.compile(r" \n>*+ ?")
+
+
+@dataclass(slots=True)
+class Body:
+    """What the walk over a mail's parts found."""
+
+    text: str = ""
+    part_types: list[str] = field(default_factory=list)
+    """The media type of every part, containers included, in order."""
+    attachments: list[tuple[str, str]] = field(default_factory=list)
+    """The (file name, media type) of each part that is not read. The name may be ""."""
+    links: list[str] = field(default_factory=list)
+    """The targets of HTML links. Addresses that are written out stay in `text`."""
+    images: list[str] = field(default_factory=list)
+    """The sources of HTML images."""
+    hidden: list[str] = field(default_factory=list)
+    """The pieces of HTML text that a reader cannot see."""
+
+
+def open_message(raw: bytes) -> Part:
+    """The outermost part of a mail, whatever its line ends, with or without an envelope line."""
+    if b"\r" in raw:
+        raw = raw.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+        if b"\n" not in raw:
+            raw = raw.replace(b"\r", b"\n")
+    envelope = _ENVELOPE.match(raw)
+    return Part(raw[envelope.end() :] if envelope else raw)
+
+
+def subject_of(headers: Headers) -> str:
+    """The subject, less any tag of an earlier filter, which would give the label away."""
+    subject = headers.text("subject")
+    lowered = subject.lower()
+    if "spam" in lowered or "junk" in lowered or "unsure" in lowered:
+        return " ".join(_VERDICT_TAG.sub(" ", subject).split())
+    return subject
+
+
+def read_body(message: Part) -> Body:
+    body = Body()
+    body.text = _read(message, body, depth=0, leading=True).strip()
+    return body
+
+
+def _read(part: Part, body: Body, depth: int, leading: bool) -> str:
+    """The visible text of `part`; all else goes into `body`. A `leading` part opens its mail."""
+    if depth > MAX_NESTING:
+        raise InputError(f"parts are nested past the limit of {MAX_NESTING} levels; leave it out")
+    body.part_types.append(part.type)
+    if part.type.startswith("multipart/"):
+        return _read_multipart(part, body, depth, leading)
+    filename = part.filename
+    if part.type in _FORWARDED or (
+        part.type not in _READABLE and filename.lower().endswith(".eml")
+    ):
+        forwarded = open_message(part.content())
+        return f"{subject_of(forwarded.headers)}\n{_read(forwarded, body, depth + 1, True)}"
+    disposition = part.disposition
+    attached = disposition == "attachment" or (filename and disposition != "inline" and not leading)
+    if attached or part.type not in _READABLE:
+        body.attachments.append((filename, part.type))
+        return ""
+    return _read_text(part, body)
+
+
+def _read_multipart(part: Part, body: Body, depth: int, leading: bool) -> str:
+    if part.type == "multipart/encrypted":
+        return ""
+    children = part.children()
+    if not children:
+        return _read_text(part, body)
+    if part.type != "multipart/alternative":
+        texts = [
+            _read(child, body, depth + 1, leading and child is children[0]) for child in children
+        ]
+        return "\n".join(filter(None, texts))
+    # A reader is shown the last alternative that has something to read.
+    text = ""
+    while children and not text:
+        text = _read(children.pop(), body, depth + 1, leading).strip()
+    body.part_types += [child.type for child in children]
+    return text
+
+
+def _read_text(part: Part, body: Body) -> str:
+    text = part.text()
+    if part.type == "text/html":
+        page = render(text)
+        body.links += page.links
+        body.images += page.images
+        body.hidden += page.hidden
+        text = page.text
+    elif part.type in ("text/enriched", "text/richtext"):
+        text = _ENRICHED_COMMAND.sub("", text)
+    elif "delsp" in part.headers.raw("content-type").lower():
+        text = _unflow(text, part.headers.parameters("content-type"))
+    if "-----BEGIN " in text:
+        text = _ARMOUR.sub("", text)
+    if "\nend" in text:
+        body.attachments += [(name, "text/x-uuencode") for name in _UUENCODED_FILE.findall(text)]
+        text = _UUENCODED_FILE.sub("", text)
+    return text
+
+
+def _unflow(text: str, parameters: dict[str, str]) -> str:
+    """Rejoin words that flowed text cut in two, which it may do only under `delsp=yes`."""
+    flowed = parameters.get("format", "").lower() == "flowed"
+    if not flowed or parameters.get("delsp", "").lower() != "yes":
+        return text
+    return _FLOWED_QUOTE.sub("", text.replace("\n-- \n", "\n--\n"))

@@ -1,0 +1,119 @@
+"""Find a table's text and label columns, and make Documents of its rows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rotext.document import Document
+from rotext.errors import InputError
+from rotext.romanian import fold
+
+# In each list the first name is rotext's own, and wins over the others.
+_TEXT_NAMES = (
+    *("text", "texts", "message", "messages", "body", "content", "contents", "review", "comment"),
+    *("tweet", "sentence", "document", "sms", "description", "reviewtext", "messagetext"),
+    *("emailtext", "messagebody", "texte", "textul", "mesaj", "mesaje", "mesajul", "continut"),
+    *("continutul", "corp", "recenzie", "comentariu", "propozitie", "descriere", "textmesaj"),
+    *("textulmesajului", "corpulmesajului"),
+)
+_LABEL_NAMES = (
+    *("label", "labels", "class", "category", "target", "tag", "sentiment", "emotion", "topic"),
+    *("folder", "eticheta", "etichete", "clasa", "categorie", "categoria", "emotie", "dosar"),
+)
+_VAGUE_LABEL_NAMES = ("type", "tip")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the caller said about the input."""
+
+    labelled: bool = False
+    text_column: str | None = None
+    label_column: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    names: tuple[str, ...]
+    text: int
+    label: int | None
+
+    def document(self, cells: Sequence[str], id: str, label: str | None) -> Document:
+        """A row's Document. `label` stands in where the table has no label column."""
+        width = len(self.names)
+        row = tuple(zip(self.names, [*cells, *[""] * (width - len(cells))], strict=False))
+        if surplus := [cell for cell in cells[width:] if cell.strip()]:
+            problem = f"the row has {len(cells)} cells and the header {width}"
+            row = (*row[:-1], (row[-1][0], " ".join([row[-1][1], *surplus])))
+            return Document("", None, id, row=row, error=f"{problem}; put its text in quotes")
+        if self.label is not None:
+            label = row[self.label][1].strip() or None
+        return Document(row[self.text][1].strip(), label, id, row=row)
+
+
+def header_strength(cells: Sequence[str], options: Options) -> int:
+    """2 if these cells name a text and a label column, 1 if a text column alone, else 0."""
+    if not _text_columns(cells, options):
+        return 0
+    return 2 if _label_columns(cells, options) else 1
+
+
+def numbered_columns(width: int, options: Options) -> Columns | None:
+    """The columns of a table with no header, if the caller gave them by number."""
+    if not (options.text_column or "").isdecimal():
+        return None
+    return find_columns(tuple(str(number + 1) for number in range(width)), options)
+
+
+@lru_cache(maxsize=64)
+def find_columns(names: tuple[str, ...], options: Options) -> Columns:
+    """Raises InputError if the text column, or a label column that is needed, is in doubt."""
+    texts, labels = _text_columns(names, options), _label_columns(names, options)
+    if len(texts) != 1:
+        raise _in_doubt("text", options.text_column, names, texts)
+    labels = [index for index in labels if index != texts[0]]
+    if len(labels) != 1 and (options.label_column or (options.labelled and labels)):
+        raise _in_doubt("label", options.label_column, names, labels)
+    return Columns(names, texts[0], labels[0] if len(labels) == 1 else None)
+
+
+def _text_columns(names: Sequence[str], options: Options) -> list[int]:
+    return _matching(names, options.text_column, _TEXT_NAMES[:1], _TEXT_NAMES)
+
+
+def _label_columns(names: Sequence[str], options: Options) -> list[int]:
+    return _matching(
+        names, options.label_column, _LABEL_NAMES[:1], _LABEL_NAMES, _VAGUE_LABEL_NAMES
+    )
+
+
+def _matching(names: Sequence[str], given: str | None, *usual: Sequence[str]) -> list[int]:
+    """Where the given column is or, if none is given, those of the first group that has any."""
+    if given and given in names:
+        return [index for index, name in enumerate(names) if name == given]
+    keys = [_key(name) for name in names]
+    for group in [[_key(given)]] if given else usual:
+        if found := [index for index, key in enumerate(keys) if key and key in group]:
+            return found
+    return []
+
+
+def _key(name: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", fold(name[:100]))
+
+
+def _in_doubt(role: str, given: str | None, names: Sequence[str], found: list[int]) -> InputError:
+    if found:
+        rivals = quote_names([names[index] for index in found])
+        cure = f"name one with --{role}-column, or rename the others"
+        return InputError(f"more than one column could hold the {role} ({rivals}); {cure}")
+    missing = f"no column {given!r}" if given else f"no {role} column"
+    cure = f"name it with --{role}-column, or give its number if there is no header"
+    return InputError(f"{missing} among {quote_names(names)}; {cure}")
+
+
+def quote_names(names: Sequence[str]) -> str:
+    return ", ".join(repr(name[:30]) for name in names[:12]) + (", ..." if names[12:] else "")

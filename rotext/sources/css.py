@@ -1,0 +1,110 @@
+"""The little of CSS that decides whether text can be seen."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+Style = dict[str, str]
+"""What a style says of `display`, `visibility`, `size`, `colour`, `background` and `box`.
+
+A key that ends in "!" was declared important.
+"""
+
+UNKNOWN = "?"
+_COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->", re.S)
+_BRACE = re.compile(r"([{}])")
+_LENGTH = re.compile(r"(-?(?:\d{1,9}(?:\.\d*+)?|\.\d++))([a-z%]*+)")
+_HEX = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
+_RGB = re.compile(r"rgba?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})(?:[, /]+(\d?\.?\d+)%?)?\)")
+_NAMED = {
+    "white": "fff", "silver": "bbb", "gray": "888", "grey": "888", "black": "000",
+    "red": "f00", "maroon": "800", "yellow": "ff0", "olive": "880", "lime": "0f0", "green": "080",
+    "aqua": "0ff", "cyan": "0ff", "teal": "088", "blue": "00f", "navy": "008",
+    "fuchsia": "f0f", "magenta": "f0f", "purple": "808", "transparent": "transparent",
+}  # fmt: skip
+_SMALLEST_LEGIBLE = {"": 2, "px": 2, "pt": 1.5, "rem": 0.125, "em": 0.125, "%": 12.5}
+_FAR_OFF_SCREEN = -999
+
+
+def rules(sheet: str) -> Iterator[tuple[str, Style]]:
+    """Each (selector, style) that always holds: those inside `@media` and the like do not."""
+    depth, selectors = 0, ""
+    pieces = _BRACE.split(_COMMENT.sub(" ", sheet))
+    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
+        if brace == "{":
+            depth += 1
+            selectors = text.rpartition(";")[2].strip() if depth == 1 else "@"
+        else:
+            depth = max(depth - 1, 0)
+            if selectors[:1] not in ("", "@") and (style := parse_style(text)):
+                yield from ((selector.strip(), style) for selector in selectors.split(","))
+            selectors = ""
+
+
+@lru_cache(maxsize=1024)
+def parse_style(declarations: str) -> Style:
+    values, important = {}, set()
+    for declaration in _COMMENT.sub("", declarations).lower().split(";"):
+        name, _, value = declaration.partition(":")
+        value, bang, _ = value.partition("!")
+        if (value := value.strip()) and value != "inherit":
+            values[name.strip()] = value
+            if bang:
+                important.add(name.strip())
+    style = {}
+    for name, value in values.items():
+        if meaning := _interpret(name, value, values):
+            style[meaning[0] + "!" * (name in important)] = meaning[1]
+    return style
+
+
+def _interpret(name: str, value: str, others: dict[str, str]) -> tuple[str, str] | None:
+    match name:
+        case "display" | "visibility":
+            return name, value
+        case "color":
+            return "colour", colour(value)
+        case "background" | "background-color" | "background-image" if value != "none":
+            pictured = "(" in others.get("background-image", "")
+            shade = UNKNOWN if pictured else colour(value)
+            return None if shade == "transparent" else ("background", shade)
+        case "font-size" | "font":
+            return _font_size(value)
+        case "opacity" if _number(value) == 0:
+            return "box", "none"
+        case "height" | "max-height" | "width" | "max-width" if _number(value) == 0:
+            return ("box", "none") if others.get("overflow") == "hidden" else None
+        case "left" | "top" | "text-indent" if _number(value) <= _FAR_OFF_SCREEN:
+            return "box", "none"
+    return None
+
+
+def _number(value: str) -> float:
+    return float(length[1]) if (length := _LENGTH.match(value)) else 1
+
+
+def _font_size(value: str) -> tuple[str, str] | None:
+    if length := _LENGTH.match(value):
+        size, unit = float(length[1]), length[2]
+        if 0 <= size < _SMALLEST_LEGIBLE.get(unit, 0.01):
+            return "size", "none"
+        if unit in ("em", "%"):
+            return None  # a multiple of nothing is still nothing
+    return "size", "legible"
+
+
+@lru_cache(maxsize=1024)
+def colour(value: str) -> str:
+    """A colour as three hex digits, so that shades too close to tell apart are equal."""
+    value = value.strip().lower()
+    if digits := _HEX.fullmatch(value):
+        if digits[2]:
+            return digits[2]
+        channels = list(bytes.fromhex(digits[1]))
+    elif rgb := _RGB.fullmatch(value):
+        if (opacity := float(rgb[4] or 1)) != 1:
+            return UNKNOWN if opacity else "transparent"
+        channels = [min(int(channel), 255) for channel in rgb.groups()[:3]]
+    else:
+        return _NAMED.get(value, UNKNOWN)
+    return "".join(f"{round(channel / 17):x}" for channel in channels)

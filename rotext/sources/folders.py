@@ -1,0 +1,125 @@
+"""Walk a folder, whose entries are named for their labels."""
+
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from rotext.document import Document
+from rotext.errors import InputError
+from rotext.sources import maildir
+from rotext.sources.columns import Options
+from rotext.sources.files import KINDS, scan_file, suffix_of, unreadable
+from rotext.sources.mail import Item
+
+log = logging.getLogger(__name__)
+
+# What systems, editors and mail programs keep beside the documents.
+_STRAY = re.compile(
+    r"\..*|~\$.*|.*(?:~|\.msf|\.lock|\.mozmsgs)|__macosx|thumbs\.db|desktop\.ini"
+    r"|(?:readme|licen[cs]e)(?:\.\w+)?|dovecot[.-].*|courier(?:imap|pop)\w*|maildir(?:folder|size)"
+    r"|subscriptions|table_of_contents|info\.plist|(?:msgfilterrules|popstate)\.dat"
+    r"|(?:filter|junk)log\.html",
+    re.I | re.S,
+)
+_MAILBOX_SUFFIX = re.compile(r"\.(?:sbd|mbox)$", re.I)
+# More text files than this, side by side, are documents and not one label each.
+_MOST_TEXT_LABELS = 20
+
+
+def scan_folder(root: Path, options: Options) -> Iterator[Item]:
+    return _Walk(options).folder(root, label=None)
+
+
+class _Walk:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._entered: set[Path] = set()
+
+    def folder(self, path: Path, label: str | None, parent: str = "") -> Iterator[Item]:
+        """With no `label` yet, each entry gives its own, after the name of a `parent` mailbox."""
+        real = path.resolve()
+        if real in self._entered:
+            return  # a link back to a folder above
+        self._entered.add(real)
+        try:
+            entries = sorted(entry for entry in path.iterdir() if not _is_stray(entry))
+            mail_folders = maildir.folders(path)
+            if maildir.is_maildir(path) or mail_folders[1:]:
+                entries = [entry for entry in entries if _is_mail_folder(entry, path)]
+                yield from self._maildir(mail_folders, label, bool(entries))
+            yield from self._entries(entries, label, parent)
+        except OSError as error:
+            yield Document("", label, maildir.printable(path), error=str(unreadable(error)))
+        self._entered.remove(real)
+
+    def _maildir(
+        self, folders: list[maildir.Folder], label: str | None, has_others: bool
+    ) -> Iterator[Item]:
+        is_named = has_others or len(folders) > 1
+        for name, path in folders:
+            if not _left_out(name, path):
+                for message in maildir.messages(path):
+                    yield from self._file(message, label or (name if is_named else None), "mail")
+
+    def _entries(self, entries: list[Path], label: str | None, parent: str) -> Iterator[Item]:
+        few_texts = sum(suffix_of(entry.name) == ".txt" for entry in entries) <= _MOST_TEXT_LABELS
+        for entry in entries:
+            is_folder = entry.is_dir()
+            name = maildir.folder_name(parent + _stem(entry.name, is_folder))
+            suffix = suffix_of(entry.name)
+            is_mailbox = is_folder or not suffix or KINDS.get(suffix) == "mbox"
+            if is_mailbox and _left_out(name, entry):
+                continue
+            if is_folder and suffix == ".sbd":  # Thunderbird keeps a mailbox's children here
+                yield from self.folder(entry, label, f"{name}/")
+            elif is_folder:
+                yield from self.folder(entry, label or name)
+            else:
+                names_label = few_texts or suffix != ".txt"
+                for item in self._file(entry, label or (name if names_label else None)):
+                    yield item if label else _unless_loose(item, entry)
+
+    def _file(self, path: Path, label: str | None, kind: str = "") -> Iterator[Item]:
+        try:
+            yield from scan_file(path, label, self._options, kind)
+        except InputError as error:
+            yield Document("", label, maildir.printable(path), error=str(error))
+
+
+def _unless_loose(item: Item, entry: Path) -> Item:
+    """A mailbox or table is named for its label; a single mail, or a stray document, is not."""
+    if item.id != maildir.printable(entry) or suffix_of(entry.name) == ".txt":
+        return item
+    if not isinstance(item, Document):
+        return item._replace(label=None)
+    item.label = None
+    return item
+
+
+def _is_stray(entry: Path) -> bool:
+    """Pipes and sockets are stray too: opening one could wait for ever."""
+    if entry.is_dir():
+        return entry.name.lower().startswith((".", "__macosx")) or entry.suffix == ".mozmsgs"
+    return _STRAY.fullmatch(entry.name) is not None or (entry.exists() and not entry.is_file())
+
+
+def _is_mail_folder(entry: Path, root: Path) -> bool:
+    """Inside a Maildir only folders count; in a folder that merely holds some, all does."""
+    return not maildir.is_maildir(root) or (
+        entry.is_dir() and entry.name not in ("cur", "new", "tmp")
+    )
+
+
+def _stem(name: str, is_folder: bool) -> str:
+    if is_folder:
+        return _MAILBOX_SUFFIX.sub("", name)
+    name = re.sub(r"(?i)\.gz$", "", name)
+    suffix = suffix_of(name)
+    return name[: -len(suffix)] if suffix in KINDS or suffix == ".txt" else name
+
+
+def _left_out(name: str, path: Path) -> bool:
+    if set_aside := maildir.is_set_aside(name):
+        log.warning("%s: left out; name it as an input to read it", maildir.printable(path))
+    return set_aside

@@ -1,0 +1,43 @@
+"""HTML as its reader sees it."""
+
+from typing import NamedTuple, cast
+
+from rotext.sources.visibility import remove_hidden
+
+_NEVER_SHOWN = "head,title,style,script,template,iframe,noembed,noframes,datalist,rp,desc"
+# Every other element, known or not, runs on within a line, and so within a word.
+_BREAKS_WORDS = (
+    "html,body,address,article,aside,blockquote,br,button,caption,center,dd,details,dialog,dir,div,"
+    "dl,dt,fieldset,figcaption,figure,footer,form,h1,h2,h3,h4,h5,h6,header,hgroup,hr,input,legend,"
+    "li,listing,main,marquee,menu,nav,ol,optgroup,option,p,plaintext,pre,section,select,summary,"
+    "svg,table,td,text,textarea,th,tr,ul,xmp"
+)
+
+
+class Page(NamedTuple):
+    text: str
+    """The visible text, a line for each block."""
+    links: list[str]
+    images: list[str]
+    hidden: list[str]
+
+
+def render(markup: str) -> Page:
+    import turbohtml
+
+    page = turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
+    links = [link.attr("href") or "" for link in page.select("a[href],area[href]")]
+    images = [image.attr("src") or "" for image in page.select("img[src]")]
+    sheet = "\n".join(style.text for style in page.select("style:not([media=print i])"))
+    page.remove(_NEVER_SHOWN)
+    hidden, blocks = remove_hidden(page, sheet)
+    for block in blocks:
+        block.insert_before(turbohtml.Element("br"))
+        block.insert_after(turbohtml.Element("br"))
+    for comment in cast("list[turbohtml.Comment]", page.xpath("//comment()")):
+        comment.decompose()
+    page.strip_tags(f":not({_BREAKS_WORDS})")
+    if page.root:
+        page.root.normalize()
+    text = "\n".join([" ".join(line.split()) for line in page.stripped_strings])
+    return Page(text, links, images, hidden)

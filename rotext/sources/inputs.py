@@ -1,0 +1,155 @@
+"""From the inputs that a user names to a stream of Documents."""
+
+import io
+import logging
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from rotext.document import Document
+from rotext.errors import InputError, UsageError
+from rotext.sources.columns import Options
+from rotext.sources.files import scan_file, scan_stream
+from rotext.sources.folders import scan_folder
+from rotext.sources.labels import Spellings
+from rotext.sources.mail import Item, RawMail, load
+from rotext.sources.maildir import printable
+
+log = logging.getLogger(__name__)
+
+STANDARD_INPUT = "-"
+
+
+class _Source(NamedTuple):
+    name: str
+    items: Callable[[Options], Iterator[Item]]
+    label: str | None = None
+
+
+def read(
+    *inputs: str | os.PathLike[str],
+    labelled: bool = False,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    sheet: str | None = None,
+) -> Iterator[Document]:
+    """Stream the texts, table rows and mails of the inputs, in a stable order.
+
+    An input is a file, a folder, "-" for standard input, the name of a corpus, or `LABEL=INPUT`.
+    A message or row that cannot be read comes with `error` set. With `labelled`, only examples
+    fit for training come: the rest is logged, and an input with no labels is an InputError.
+    """
+    items = scan(
+        *inputs, labelled=labelled, text_column=text_column, label_column=label_column, sheet=sheet
+    )
+    documents = map(load, items)
+    return filter(_is_readable, documents) if labelled else documents
+
+
+def scan(
+    *inputs: str | os.PathLike[str],
+    labelled: bool = False,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    sheet: str | None = None,
+) -> Iterator[Item]:
+    """The cheap first stage of `read`: mail is found but not parsed. `load` does the rest."""
+    sources = [_resolve(os.fspath(given)) for given in inputs]
+    if sum(source.name == STANDARD_INPUT for source in sources) > 1:
+        raise UsageError("standard input can be read only once; give - once")
+    return _scan_all(sources, Options(labelled, text_column, label_column, sheet))
+
+
+def _resolve(given: str) -> _Source:
+    if source := _find(given):
+        return source
+    label, _, rest = given.partition("=")
+    if label.strip() and (source := _find(rest)):
+        return source._replace(label=printable(label))
+    missing = printable(rest if rest and os.sep not in label else given)
+    raise InputError(f"{missing}: no such file, folder or corpus; check the name")
+
+
+def _find(given: str) -> _Source | None:
+    if given == STANDARD_INPUT:
+        return _Source(given, _scan_standard_input)
+    # The shell does not expand the ~ in LABEL=~/mail.
+    for name in (given, os.path.expanduser(given)):  # noqa: PTH111 (Path's raises on ~unknown)
+        if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
+            return _Source(printable(name), partial(scan_folder, Path(name)))
+        if os.path.exists(name):  # noqa: PTH110
+            return _Source(printable(name), partial(scan_file, Path(name), None))
+    from rotext.sources import corpora
+
+    return (
+        _Source(given, lambda _: corpora.scan_corpus(given)) if corpora.is_corpus(given) else None
+    )
+
+
+def _scan_standard_input(options: Options) -> Iterator[Item]:
+    file = sys.stdin.buffer
+    if not isinstance(file, io.BufferedReader):
+        file = io.BufferedReader(cast(io.RawIOBase, file))
+    return scan_stream(file, STANDARD_INPUT, None, options)
+
+
+def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
+    spellings = Spellings()
+    for source in sources:
+        # Under LABEL=, a table's own labels are of no account.
+        own = replace(options, labelled=False, label_column=None) if source.label else options
+        try:
+            items = (
+                _relabel(item, source.label or item.label, spellings) for item in source.items(own)
+            )
+            yield from _examples(items, source.name) if options.labelled else items
+        except InputError as error:
+            raise InputError(f"{source.name}: {error}") from error
+
+
+def _relabel(item: Item, label: str | None, spellings: Spellings) -> Item:
+    label = spellings[label] if label else None
+    if isinstance(item, RawMail):
+        return RawMail(item.raw, item.id, label)
+    item.label = label
+    return item
+
+
+def _examples(items: Iterator[Item], name: str) -> Iterator[Item]:
+    """The items that have a label and a text. The others are counted aloud."""
+    kept, skipped = 0, Counter[str]()
+    first: dict[str, Item] = {}
+    for item in items:
+        if isinstance(item, Document) and not _is_readable(item):
+            continue
+        if item.label and (isinstance(item, RawMail) or item.text):
+            kept += 1
+            yield item
+        else:
+            lacking = "text" if item.label else "label"
+            skipped[lacking] += 1
+            first.setdefault(lacking, item)
+    if not kept and skipped["label"]:
+        example = first["label"]
+        if isinstance(example, Document) and example.row:
+            raise InputError(
+                "no labels; name their column with --label-column, or write LABEL=INPUT"
+            )
+        raise InputError(f"no labels; write LABEL={name}, or give a folder with an entry a label")
+    for lacking, example in first.items():
+        log.warning(
+            "%s: skipped %d with no %s (first: %s)", name, skipped[lacking], lacking, example.id
+        )
+    if not kept:
+        raise InputError("no examples; give an input that holds texts or mail")
+
+
+def _is_readable(document: Document) -> bool:
+    if document.error:
+        log.warning("%s: skipped: %s", document.id, document.error)
+    return not document.error

@@ -1,0 +1,19 @@
+"""When two spellings are one label."""
+
+from rotext.romanian import fold
+
+
+def label_key(label: str) -> str:
+    """Equal for labels that differ only in case, spaces or diacritics."""
+    return "".join(fold(label).split())
+
+
+class Spellings(dict[str, str]):
+    """Maps each spelling of a label to the first one that was asked for."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[str, str] = {}
+
+    def __missing__(self, label: str) -> str:
+        self[label] = self._by_key.setdefault(label_key(label), " ".join(label.split()))
+        return self[label]

@@ -1,0 +1,58 @@
+"""One mail, from its bytes to a Document."""
+
+from typing import NamedTuple
+
+from rotext.document import Document
+from rotext.errors import InputError
+from rotext.romanian import fold
+from rotext.sources.body import open_message, read_body, subject_of
+from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
+from rotext.sources.mime import Part
+from rotext.sources.traits import traits_of
+
+
+class RawMail(NamedTuple):
+    """A mail that has been found but not parsed: cheap to send to another process."""
+
+    raw: bytes
+    id: str = ""
+    label: str | None = None
+
+
+Item = Document | RawMail
+
+
+def parse_mail(raw: bytes, id: str = "", label: str | None = None) -> Document:
+    """Read one mail, however damaged. Raises InputError only past a limit."""
+    if len(raw) > MAX_MESSAGE_BYTES:
+        raise too_large()
+    message = _without_report(open_message(raw))
+    headers, body = message.headers, read_body(message)
+    return Document(
+        body.text,
+        label,
+        id,
+        subject=subject_of(headers),
+        sender=fold(headers.mailbox("from")[1]),
+        traits=traits_of(headers, body),
+        date=headers.date(),
+    )
+
+
+def load(item: Item) -> Document:
+    """The Document for something that `scan` found. One that cannot be read has `error` set."""
+    if isinstance(item, Document):
+        return item
+    try:
+        return parse_mail(*item)
+    except InputError as error:
+        return Document("", item.label, item.id, error=str(error))
+
+
+def _without_report(message: Part) -> Part:
+    """The original of a mail that SpamAssassin wrapped in its report, which is a verdict."""
+    if message.type == "multipart/mixed" and message.headers.raw("x-spam-flag").upper() == "YES":
+        for part in message.children():
+            if part.headers.parameters("content-type").get("x-spam-type") == "original":
+                return open_message(part.content())
+    return message

@@ -1,0 +1,86 @@
+"""Maildir and Maildir++, and the names of mail folders."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from rotext.sources.charsets import decode
+from rotext.sources.labels import label_key
+
+INBOX = "Inbox"
+_SET_ASIDE_NAMES = (
+    *("Trash", "Bin", "Deleted", "Deleted Items", "Deleted Messages"),
+    *("Coș", "Coș de gunoi", "Coșul de gunoi", "Gunoi", "Șterse", "Elemente șterse"),
+    *("Mesaje șterse", "Drafts", "Draft", "Templates", "Outbox", "Unsent Messages"),
+    *("Ciorne", "Schițe", "Mesaje nefinalizate", "Șabloane", "Mesaje netrimise"),
+    *("Sent", "Sent Items", "Sent Mail", "Sent-Mail", "Sent Messages"),
+    *("Trimise", "Elemente trimise", "Mesaje trimise", "Expediate"),
+    *("All Mail", "Toate mesajele"),  # Gmail's copy of every other folder
+)
+_SET_ASIDE = frozenset(map(label_key, _SET_ASIDE_NAMES))
+_SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
+_LEVEL = re.compile(r"[./]")
+_COMMON_PARENT = re.compile(r"^(?:inbox|\[gmail\]|\[google mail\])[./](?=.)", re.I)
+_TRASHED = re.compile(r"[:;!]2,[A-S]*T")
+
+
+class Folder(NamedTuple):
+    name: str
+    """As its owner sees it: `Inbox`, `Facturi`, `Bancă.2025`."""
+    path: Path
+
+
+def is_maildir(path: Path) -> bool:
+    """Copies and archives often lose the empty ones of `cur`, `new` and `tmp`."""
+    if (path / "cur").is_dir():
+        return True
+    # On its own, `new` may be a label beside others.
+    return (path / "new").is_dir() and all(
+        entry.name in ("new", "tmp") or entry.name.startswith(".")
+        for entry in path.iterdir()
+        if entry.is_dir()
+    )
+
+
+def folders(root: Path) -> list[Folder]:
+    """The inbox, then every Maildir++ folder by name, Trash and the like included."""
+    below = (path for path in root.iterdir() if path.name.startswith(".") and is_maildir(path))
+    return [
+        Folder(INBOX, root),
+        *sorted(Folder(folder_name(path.name[1:]), path) for path in below),
+    ]
+
+
+def messages(folder: Path) -> list[Path]:
+    """The mail in `cur` and `new` by file name, less what is flagged as deleted."""
+    places = (folder / place for place in ("cur", "new") if (folder / place).is_dir())
+    found = (
+        path
+        for place in places
+        for path in place.iterdir()
+        if not path.name.startswith(".") and not _TRASHED.search(path.name) and path.is_file()
+    )
+    return sorted(found, key=lambda path: path.name)
+
+
+def is_set_aside(name: str) -> bool:
+    """Whether a folder is Trash, Drafts, Sent or the like, or lies within one."""
+    return any(label_key(level) in _SET_ASIDE for level in _LEVEL.split(name))
+
+
+def folder_name(stored: str) -> str:
+    """A folder's name as its owner sees it, from its name on disk (modified UTF-7 or not)."""
+    return _COMMON_PARENT.sub("", _SHIFTED.sub(_unshift, printable(stored)))
+
+
+def printable(path: str | Path) -> str:
+    """A path as valid text, even if it was named in another charset."""
+    return decode(os.fsencode(path))
+
+
+def _unshift(shifted: re.Match[str]) -> str:
+    try:
+        return f"+{shifted[1].replace(',', '/')}-".encode().decode("utf-7") if shifted[1] else "&"
+    except UnicodeError:
+        return shifted[0]

@@ -1,0 +1,80 @@
+"""Cut a mail into its MIME parts.
+
+The standard `email` parser takes longer than all the rest of classifying, and the compiled
+parsers decode headers without regard to wrong charsets, so the cutting is done here.
+"""
+
+import re
+from collections.abc import Iterator
+
+from rotext.sources.charsets import decode
+from rotext.sources.headers import Headers, decode_header
+from rotext.sources.transfer import decode_transfer
+
+_FIELD_START = re.compile(rb"[!-9;-~]++[ \t]*+:")
+_MEDIA_TYPE = re.compile(r"[\w.+-]++/[\w.+-]++", re.A)
+_CHARSET = re.compile(r"""charset\s*+=[\s"']*+(?:3D"?)?([\w.:-]{1,40})""", re.I | re.A)
+
+
+class Part:
+    """A mail or one of its parts, from bytes whose lines end in a bare line feed."""
+
+    __slots__ = ("body", "headers", "type")
+
+    def __init__(self, raw: bytes, default_type: str = "text/plain") -> None:
+        end = raw.find(b"\n\n") if _FIELD_START.match(raw) else 0
+        block = raw[:end] if end >= 0 else raw
+        self.headers = Headers(block)
+        if self.headers.fields:
+            # Where the blank line was forgotten, the body starts after the last field.
+            last = self.headers.fields[-1][1].encode("latin-1")
+            end = block.rfind(b":" + last) + 1 + len(last)
+        self.body = raw[end + 2 :] if raw.startswith(b"\n\n", end) else raw[end:].lstrip(b"\n")
+        declared = _MEDIA_TYPE.search(self.headers.raw("content-type").partition(";")[0])
+        self.type = declared[0].lower() if declared else default_type
+
+    @property
+    def disposition(self) -> str:
+        return self.headers.raw("content-disposition").partition(";")[0].strip().lower()
+
+    @property
+    def filename(self) -> str:
+        for field, key in (("content-disposition", "filename"), ("content-type", "name")):
+            if key in self.headers.raw(field).lower() and (
+                name := self.headers.parameters(field).get(key)
+            ):
+                return decode_header(name)
+        return ""
+
+    def content(self) -> bytes:
+        return decode_transfer(self.body, self.headers.raw("content-transfer-encoding"))
+
+    def text(self) -> str:
+        charset = _CHARSET.search(self.headers.raw("content-type"))
+        text = decode(self.content(), charset[1] if charset else "")
+        return text.replace("\r\n", "\n") if "\r" in text else text
+
+    def children(self) -> list["Part"]:
+        """The parts of a multipart: none if its boundary is missing or never occurs."""
+        boundary = self.headers.parameters("content-type").get("boundary", "").rstrip()
+        default_type = "message/rfc822" if self.type == "multipart/digest" else "text/plain"
+        sections = _sections(self.body, boundary.encode("latin-1")) if boundary else ()
+        return [Part(section, default_type) for section in sections]
+
+
+def _sections(body: bytes, boundary: bytes) -> Iterator[bytes]:
+    """What lies between the boundary lines. The closing one may be missing."""
+    body, delimiter = b"\n" + body + b"\n", b"\n--" + boundary
+    start, line_end = None, 0
+    while (found := body.find(delimiter, line_end)) >= 0:
+        line_end = body.index(b"\n", found + len(delimiter))
+        rest = body[found + len(delimiter) : line_end].rstrip()
+        if rest not in (b"", b"--"):
+            continue  # a longer boundary that begins like this one
+        if start is not None:
+            yield body[start:found]
+        if rest:
+            return
+        start = line_end + 1
+    if start is not None:
+        yield body[start:-1]

@@ -1,0 +1,96 @@
+"""Tables in JSON: one object a line, or an array of objects."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from rotext.document import Document
+from rotext.errors import InputError
+from rotext.sources.columns import Options, find_columns, header_strength
+from rotext.sources.limits import MAX_TABLE_BYTES, too_large
+
+_EXPECTED = 'write each example as {"text": ..., "label": ...}'
+
+
+def scan_json(
+    lines: Iterator[str], name: str, label: str | None, options: Options, by_line: bool
+) -> Iterator[Document]:
+    """`by_line` says that the file's name promises JSON Lines."""
+    has_text = False
+    for number, record in _records(lines, options, by_line):
+        id = f"{name}:{number}"
+        if not isinstance(record, dict):
+            problem = record if isinstance(record, InputError) else f"not an object; {_EXPECTED}"
+            yield Document("", None, id, error=str(problem))
+            continue
+        names, cells = tuple(map(_cell_text, record)), list(map(_cell_text, record.values()))
+        try:
+            columns = find_columns(names, options)
+        except InputError as error:
+            if not has_text:
+                raise
+            yield Document(
+                "", None, id, row=tuple(zip(names, cells, strict=True)), error=str(error)
+            )
+            continue
+        has_text = True
+        document, values = columns.document(cells, id, label), list(record.values())
+        for index in (columns.text, columns.label if options.labelled else None):
+            if index is not None and isinstance(values[index], list | dict):
+                document.text, document.error = "", f"{names[index]!r} is nested; {_EXPECTED}"
+        yield document
+
+
+def _records(lines: Iterator[str], options: Options, by_line: bool) -> Iterable[tuple[int, Any]]:
+    """Each record with its number. A line that is not JSON comes as an InputError."""
+    filled = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
+    number, opening = next(filled, (0, ""))
+    if not opening:
+        return []
+    first = _parse(opening)
+    is_record = isinstance(first, dict) and _wrapped(first, options) is None
+    if is_record or (by_line and opening.strip() != "{" and not opening.lstrip().startswith("[")):
+        return chain([(number, first)], ((number, _parse(line)) for number, line in filled))
+    pieces, size = ["\n" * (number - 1), opening], len(opening)
+    for line in lines:
+        pieces.append(line)
+        if (size := size + len(line)) > MAX_TABLE_BYTES:
+            raise too_large(MAX_TABLE_BYTES)
+    whole = _parse("".join(pieces)) if pieces[2:] else first
+    if isinstance(whole, InputError):
+        raise whole
+    if isinstance(whole, dict):
+        whole = _wrapped(whole, options) or [whole]
+    return enumerate(whole if isinstance(whole, list) else [whole], start=1)
+
+
+def _wrapped(record: dict[str, Any], options: Options) -> list[Any] | None:
+    """The array in `{"reviews": [...]}`, if `record` is such a wrapper."""
+    plain = [key for key, value in record.items() if not isinstance(value, list)]
+    arrays = [
+        value
+        for value in record.values()
+        if isinstance(value, list) and value and isinstance(value[0], dict)
+    ]
+    if len(arrays) != 1:
+        return None
+    inner, outer = header_strength(list(arrays[0][0]), options), header_strength(plain, options)
+    return arrays[0] if inner > outer or not outer else None
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        return InputError(f"not valid JSON ({error}); {_EXPECTED}")
+
+
+def _cell_text(value: object) -> str:
+    if value is None or value != value:  # pandas writes an empty cell as NaN
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    # JSON can spell half of a surrogate pair, which could not be written out again.
+    return text.encode("utf-8", "replace").decode()

@@ -1,0 +1,165 @@
+"""Tables of rows and cells: CSV, TSV and workbooks, as people save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from rotext.document import Document
+from rotext.errors import InputError
+from rotext.sources.columns import (
+    Options,
+    find_columns,
+    header_strength,
+    numbered_columns,
+    quote_names,
+)
+from rotext.sources.limits import MAX_MESSAGE_BYTES
+
+Row = list[str]
+
+# The last never occurs: it reads a table of one column whose commas are not quoted.
+_DELIMITERS = ",;\t|\x1f"
+_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\s]*', re.I)
+_ROWS_SEARCHED = 50
+_LINES_SAMPLED = 200
+
+
+def scan_delimited(
+    lines: Iterator[str], name: str, label: str | None, options: Options
+) -> Iterator[Document]:
+    sample, delimiter = _sample(lines, options)
+    return _documents(_records(chain(sample, lines), delimiter), name, label, options)
+
+
+def is_delimited(lines: Iterator[str], options: Options) -> bool:
+    """Whether text with no telling file name is a table, not prose that happens to start so."""
+    sample, delimiter = _sample(lines, options)
+    rows = _sample_rows(sample, delimiter)
+    strength, position = _find_header(rows, options)
+    if not strength:
+        return (options.text_column or "").isdecimal() and len(rows) > 0
+    header, below = rows[position], [row for row in rows[position + 1 : -1] or rows[-1:] if row]
+    if strength == 2 or options.text_column or (position, header) == (0, ["text"]):
+        return True
+    regular = all(len(row) == len(header) for row in below)
+    return position == 0 and len(header) > 1 and len(rows) > 1 and regular
+
+
+def scan_workbook(
+    data: bytes, name: str, label: str | None, options: Options
+) -> Iterator[Document]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if options.sheet and options.sheet not in workbook.sheet_names:
+            known = quote_names(workbook.sheet_names)
+            raise InputError(f"no sheet {options.sheet!r} among {known}; name one with --sheet")
+        titles = [
+            sheet.name
+            for sheet in workbook.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+        sheets = {
+            title: [
+                [_cell_text(cell) for cell in row]
+                for row in workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            ]
+            for title in ([options.sheet] if options.sheet else titles)
+        }
+    except CalamineError as error:
+        cure = "save it as xlsx or CSV, without a password"
+        raise InputError(f"not a workbook that can be read ({error}); {cure}") from error
+    filled = [title for title, rows in sheets.items() if rows]
+    tables = [title for title in filled if _find_header(sheets[title], options)[0]] or filled
+    if len(tables) > 1:
+        raise InputError(f"several sheets hold data ({quote_names(tables)}); name one with --sheet")
+    return _documents(iter(sheets[tables[0]] if tables else []), name, label, options)
+
+
+def _cell_text(cell: object) -> str:
+    # A workbook stores the label 1 as 1.0.
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _documents(
+    rows: Iterator[Row], name: str, label: str | None, options: Options
+) -> Iterator[Document]:
+    top = list(islice(rows, _ROWS_SEARCHED))
+    if not any(map(any, top)) and (row := next(filter(any, rows), None)) is None:
+        return
+    top = top if any(map(any, top)) else [row or []]
+    strength, position = _find_header(top, options)
+    columns = None if strength else numbered_columns(max(map(len, top)), options)
+    start = 0 if columns else position + 1
+    columns = columns or find_columns(tuple(top[position]), options)
+    header = list(columns.names) if start else None
+    for number, cells in enumerate(chain(top[start:], rows), start=start + 1):
+        # Tables that were pasted together repeat their header.
+        if cells != header and "".join(cells).strip():
+            yield columns.document(cells, f"{name}:{number}", label)
+
+
+def _find_header(rows: list[Row], options: Options) -> tuple[int, int]:
+    """The strength and position of the header, which may stand below a title.
+
+    If no row names a text column, the first of the fullest rows is the likeliest.
+    """
+    rows = rows[:_ROWS_SEARCHED]
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    numbered = (options.text_column or "").isdecimal()
+    for position, row in enumerate(rows):
+        below = filled[position + 1 :]
+        is_title = filled[position] == 1 and 2 * sum(count > 1 for count in below) > len(below)
+        strength = header_strength(row, options)
+        if strength and not (
+            is_title and any(header_strength(r, options) for r in rows[position + 1 :])
+        ):
+            return (0 if numbered and position else strength), position
+    return 0, filled.index(max(filled)) if filled else 0
+
+
+def _sample(lines: Iterator[str], options: Options) -> tuple[list[str], str]:
+    """The first lines, and the delimiter under which they make the best table."""
+    sample = list(islice(lines, _LINES_SAMPLED))
+    if sample and (declared := _DECLARED_DELIMITER.fullmatch(sample[0])):
+        return sample[1:], declared[1]
+
+    def merit(delimiter: str) -> tuple[int, bool, float, int]:
+        rows = _sample_rows(sample, delimiter)
+        strength, position = _find_header(rows, options)
+        widths = [len(row) for row in rows[position:] if row] or [0]
+        return strength, widths[0] > 1, widths.count(widths[0]) / len(widths), widths[0]
+
+    return sample, max(_DELIMITERS, key=merit)
+
+
+def _sample_rows(sample: list[str], delimiter: str) -> list[Row]:
+    rows: list[Row] = []
+    with suppress(InputError):  # the sample may end inside a cell
+        rows.extend(islice(_records(sample, delimiter), _ROWS_SEARCHED))
+    return rows
+
+
+def _records(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_MESSAGE_BYTES))
+    line = ""
+    remembered = ((line := each) for each in lines)
+    reader = csv.reader(remembered, delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        first = reader.line_num + 1
+        try:
+            yield next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if reader.line_num > first or "expected after" not in str(error):
+                cure = 'close it, and write a quote inside a cell as ""'
+                raise InputError(
+                    f"the quote opened on line {first} is not closed; {cure}"
+                ) from error
+            # A quotation at the start of a cell that is not itself quoted.
+            yield line.rstrip("\n").split(delimiter)

@@ -1,0 +1,100 @@
+"""Find the text of a page that its reader cannot see. In doubt, text counts as visible."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from rotext.sources.css import UNKNOWN, Style, colour, parse_style, rules
+
+if TYPE_CHECKING:
+    from turbohtml import Document, Element
+
+# Each rule is a pass over the page. A longer sheet is not applied at all, which keeps time linear.
+_MAX_RULES = 1000
+_WHITE = "fff"
+_PAGE: Style = {"colour": UNKNOWN, "background": _WHITE}
+_INVISIBLE = {
+    *(("display", "none"), ("box", "none"), ("size", "none"), ("colour", "transparent")),
+    *(("visibility", "hidden"), ("visibility", "collapse")),
+}
+_BUILT_IN: dict[str, Style] = {"a": {"colour": UNKNOWN}, "table": {"size": "legible"}}
+_BOXED = ("block", "inline-block", "flex", "table", "table-cell", "list-item")
+
+
+def remove_hidden(page: Document, sheet: str) -> tuple[list[str], list[Element]]:
+    """Take hidden text out of `page`. Returns it, and the elements that are styled as blocks."""
+    styles = _styles(page, sheet)
+    declared = {item for style in styles.values() for item in style.items()}
+    backgrounds = {_WHITE, *(value for key, value in declared if key == "background")} - {UNKNOWN}
+    may_hide = declared & _INVISIBLE or any(("colour", shade) in declared for shade in backgrounds)
+    blocks = [
+        element
+        for element, style in styles.items()
+        if style.get("display") in _BOXED and element.tag != "html"
+    ]
+    return _prune(page.root, styles) if may_hide and page.root else [], blocks
+
+
+def _styles(page: Document, sheet: str) -> dict[Element, Style]:
+    """Each element's own style: its attributes, then the sheet, then its inline style."""
+    styles: dict[Element, Style] = {}
+    for selector, attribute, key in (
+        ("font[color]", "color", "colour"),
+        ("body[text]", "text", "colour"),
+        ("[bgcolor]", "bgcolor", "background"),
+        ("[background]", "background", "background"),
+    ):
+        for element in page.select(selector):
+            if value := element.attr(attribute):
+                styles.setdefault(element, {})[key] = colour(value)
+    for element in page.select("font[size]"):
+        styles.setdefault(element, {})["size"] = "legible"
+    for selector, style in [("[hidden]", {"display": "none"}), *_ordered_rules(sheet)]:
+        try:
+            matches = page.select(selector)
+        except (ValueError, RecursionError):
+            continue  # browsers, too, pass over a selector that they do not know
+        for element in matches:
+            styles.setdefault(element, {}).update(style)
+    for element in page.select("[style]"):
+        if style := parse_style(element.attr("style") or ""):
+            styles.setdefault(element, {}).update(style)
+    for style in styles.values():
+        if "!" in "".join(style):
+            style.update({key[:-1]: value for key, value in style.items() if key[-1] == "!"})
+    return styles
+
+
+def _ordered_rules(sheet: str) -> list[tuple[str, Style]]:
+    found = list(islice(rules(sheet), _MAX_RULES + 1)) if sheet else []
+    if len(found) > _MAX_RULES:
+        return []
+    return sorted(found, key=lambda rule: (rule[0].count("#"), rule[0].count("."), " " in rule[0]))
+
+
+def _prune(root: Element, styles: dict[Element, Style]) -> list[str]:
+    from turbohtml import Element, Text
+
+    hidden = []
+    pending = [(root, _PAGE, False)]
+    while pending:
+        element, look, unseen = pending.pop()
+        own, built_in = styles.get(element), _BUILT_IN.get(element.tag)
+        if own or built_in:
+            look = {**look, **(built_in or {}), **(own or {})}
+            if look.get("display") == "none" or "box" in look:
+                hidden.append(element.text)
+                element.decompose()
+                continue
+            unseen = look["colour"] == look["background"] != UNKNOWN
+            unseen = unseen or not _INVISIBLE.isdisjoint(look.items())
+        for child in element.children:
+            if type(child) is Element:
+                pending.append((child, look, unseen))
+            elif unseen and type(child) is Text:
+                hidden.append(child.data)
+                # Text of no size leaves no gap; text of the wrong colour does.
+                gap = look.get("size") != "none" or child.data.isspace()
+                child.data = " " * gap
+    return [text.strip() for text in hidden if text.strip()]
