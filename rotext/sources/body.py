@@ -19,9 +19,11 @@ _VERDICT_TAG = re.compile(
     re.I,
 )
 _ARMOUR = re.compile(
-    r"-----BEGIN (?:PGP SIGNED MESSAGE-----\s*+(?:Hash:.*+)?"
-    r"|[A-Z0-9 ]++-----\s*+(?:(?:Version|Comment|Charset|MessageID):.*+\s*+)*+"
-    r"(?:[>\s]*+[A-Za-z0-9+/=]++(?=[ \t]*+$))*+[>\s]*+(?:-----END [A-Z0-9 ]++-----)?)",
+    r"-----BEGIN (?:PGP SIGNED MESSAGE-----[>\s]*+(?:Hash: \S++)?"
+    r"|(?:PGP[A-Z ]{1,30}|PKCS7|CERTIFICATE|[A-Z ]{1,20} KEY)-----"
+    r"(?:[>\s]*+(?:Version|Comment|Charset|MessageID):.*+)*+"
+    r"(?:[>\s]*+(?:[A-Za-z0-9+/=]{20,}+|[A-Za-z0-9+/=]++(?=[ \t]*+$| =| -----END)))*+"
+    r"[>\s]*+(?:-----END [A-Z0-9 ]++-----)?)",
     re.M,
 )
 _UUENCODED_FILE = re.compile(r"begin [0-7]{3,4} (.{1,255}+)\n(?:[ -`]*+\n)++end$", re.M)
@@ -82,7 +84,7 @@ def _read(part: Part, body: Body, depth: int, leading: bool) -> str:
     if part.type in _FORWARDED or (
         part.type not in _READABLE and filename.lower().endswith(".eml")
     ):
-        forwarded = open_message(part.content())
+        forwarded, part.body = open_message(part.content()), b""
         return f"{subject_of(forwarded.headers)}\n{_read(forwarded, body, depth + 1, True)}"
     disposition = part.disposition
     attached = disposition == "attachment" or (filename and disposition != "inline" and not leading)
@@ -98,6 +100,7 @@ def _read_multipart(part: Part, body: Body, depth: int, leading: bool) -> str:
     children = part.children()
     if not children:
         return _read_text(part, body)
+    part.body = b""  # or each level of nesting would keep its own copy
     if part.type != "multipart/alternative":
         texts = [
             _read(child, body, depth + 1, leading and child is children[0]) for child in children

@@ -13,6 +13,8 @@ A key that ends in "!" was declared important.
 UNKNOWN = "?"
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->", re.S)
 _BRACE = re.compile(r"([{}])")
+# Tags, classes, ids and attributes, one inside another. Other selectors can take long to match.
+_SIMPLE_SELECTOR = re.compile(r"""(?:[\w.#*\[\]="'^$-]{1,100}+[\s>]*+){1,5}+""")
 _LENGTH = re.compile(r"(-?(?:\d{1,9}(?:\.\d*+)?|\.\d++))([a-z%]*+)")
 _HEX = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 _RGB = re.compile(r"rgba?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})(?:[, /]+(\d?\.?\d+)%?)?\)")
@@ -37,7 +39,8 @@ def rules(sheet: str) -> Iterator[tuple[str, Style]]:
         else:
             depth = max(depth - 1, 0)
             if selectors[:1] not in ("", "@") and (style := parse_style(text)):
-                yield from ((selector.strip(), style) for selector in selectors.split(","))
+                simple = filter(_SIMPLE_SELECTOR.fullmatch, map(str.strip, selectors.split(",")))
+                yield from ((selector, style) for selector in simple)
             selectors = ""
 
 

@@ -35,7 +35,8 @@ _MAIL_FIELDS = (
 )
 _BARE_HEADER = re.compile(rb"[\w-]++:.*+\n\r?\n")
 _JSON_START = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+"(?:[^"\\]|\\.)*+"\s*+:')
-_NOT_TEXT = re.compile(rb"^(?:%PDF-|\{\\rtf|\x89PNG|\xff\xd8\xff)|\0")
+_NOT_TEXT = re.compile(rb"%PDF-|\{\\rtf|\x89PNG|\xff\xd8\xff|PK\x03\x04|\xd0\xcf\x11\xe0")
+_CONTROL_BYTES = bytes([*range(1, 9), *range(14, 26)])
 
 
 def scan_file(path: Path, label: str | None, options: Options, kind: str = "") -> Iterator[Item]:
@@ -73,8 +74,7 @@ def scan_stream(
         case "html":
             yield Document(render(decode(read_whole(chunks))).text, label, name)
         case _:
-            text = io.StringIO(decode(read_whole(chunks)), newline=None).read()
-            yield Document(text.strip(), label, name)
+            yield Document("".join(text_lines([read_whole(chunks)])).strip(), label, name)
 
 
 def _kind(head: bytes, name: str, options: Options) -> str:
@@ -91,7 +91,7 @@ def _kind(head: bytes, name: str, options: Options) -> str:
             if named == "mbox" and head.startswith(b"From "):
                 raise InputError("its From lines are not an mbox's; export the mailbox again")
             return "mail"
-    if _NOT_TEXT.search(head):
+    if _is_binary(head):
         raise InputError("not text, mail or a table; save it as UTF-8 text, .eml, CSV or xlsx")
     if named == "mbox":
         raise InputError("not an mbox, as it does not begin with a From line; rename it")
@@ -101,6 +101,11 @@ def _kind(head: bytes, name: str, options: Options) -> str:
     if _JSON_START.match(head):
         return "json"
     return "delimited" if is_delimited(text_lines([head]), options) else "text"
+
+
+def _is_binary(head: bytes) -> bool:
+    controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
+    return _NOT_TEXT.match(head) is not None or (b"\0" in head and 100 * controls > len(head))
 
 
 def _is_mail(head: bytes) -> bool:

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from rotext.document import Document
@@ -10,18 +11,11 @@ from rotext.errors import InputError
 from rotext.sources import maildir
 from rotext.sources.columns import Options
 from rotext.sources.files import KINDS, scan_file, suffix_of, unreadable
-from rotext.sources.mail import Item
+from rotext.sources.mail import Item, RawMail
+from rotext.sources.strays import is_stray
 
 log = logging.getLogger(__name__)
 
-# What systems, editors and mail programs keep beside the documents.
-_STRAY = re.compile(
-    r"\..*|~\$.*|.*(?:~|\.msf|\.lock|\.mozmsgs)|__macosx|thumbs\.db|desktop\.ini"
-    r"|(?:readme|licen[cs]e)(?:\.\w+)?|dovecot[.-].*|courier(?:imap|pop)\w*|maildir(?:folder|size)"
-    r"|subscriptions|table_of_contents|info\.plist|(?:msgfilterrules|popstate)\.dat"
-    r"|(?:filter|junk)log\.html",
-    re.I | re.S,
-)
 _MAILBOX_SUFFIX = re.compile(r"\.(?:sbd|mbox)$", re.I)
 # More text files than this, side by side, are documents and not one label each.
 _MOST_TEXT_LABELS = 20
@@ -43,11 +37,11 @@ class _Walk:
             return  # a link back to a folder above
         self._entered.add(real)
         try:
-            entries = sorted(entry for entry in path.iterdir() if not _is_stray(entry))
-            mail_folders = maildir.folders(path)
-            if maildir.is_maildir(path) or mail_folders[1:]:
-                entries = [entry for entry in entries if _is_mail_folder(entry, path)]
-                yield from self._maildir(mail_folders, label, bool(entries))
+            entries = sorted(entry for entry in path.iterdir() if not is_stray(entry))
+            if maildir.is_maildir(path):
+                # Some programs keep a Maildir's folders in it without the leading dot.
+                entries = [entry for entry in entries if maildir.is_maildir(entry)]
+            yield from self._maildir(maildir.folders(path), label, bool(entries))
             yield from self._entries(entries, label, parent)
         except OSError as error:
             yield Document("", label, maildir.printable(path), error=str(unreadable(error)))
@@ -58,7 +52,7 @@ class _Walk:
     ) -> Iterator[Item]:
         is_named = has_others or len(folders) > 1
         for name, path in folders:
-            if not _left_out(name, path):
+            if maildir.is_maildir(path) and not _left_out(name, path):
                 for message in maildir.messages(path):
                     yield from self._file(message, label or (name if is_named else None), "mail")
 
@@ -88,27 +82,12 @@ class _Walk:
 
 
 def _unless_loose(item: Item, entry: Path) -> Item:
-    """A mailbox or table is named for its label; a single mail, or a stray document, is not."""
-    if item.id != maildir.printable(entry) or suffix_of(entry.name) == ".txt":
+    """A mailbox, table or `.txt` is named for its label; a single mail or other file is not."""
+    if item.id != maildir.printable(entry):
         return item
-    if not isinstance(item, Document):
+    if isinstance(item, RawMail):
         return item._replace(label=None)
-    item.label = None
-    return item
-
-
-def _is_stray(entry: Path) -> bool:
-    """Pipes and sockets are stray too: opening one could wait for ever."""
-    if entry.is_dir():
-        return entry.name.lower().startswith((".", "__macosx")) or entry.suffix == ".mozmsgs"
-    return _STRAY.fullmatch(entry.name) is not None or (entry.exists() and not entry.is_file())
-
-
-def _is_mail_folder(entry: Path, root: Path) -> bool:
-    """Inside a Maildir only folders count; in a folder that merely holds some, all does."""
-    return not maildir.is_maildir(root) or (
-        entry.is_dir() and entry.name not in ("cur", "new", "tmp")
-    )
+    return item if suffix_of(entry.name) == ".txt" else replace(item, label=None)
 
 
 def _stem(name: str, is_folder: bool) -> str:

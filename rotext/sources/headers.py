@@ -10,9 +10,7 @@ from rotext.sources.charsets import decode
 from rotext.sources.transfer import decode_base64
 
 _FIELD = re.compile(r"\n([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)")
-_ENCODED_WORD = re.compile(
-    rb"=\?([^?\s]{0,60})\?([bq])\?([^?]*+(?:\?(?!=)[^?=]*+)*+)(?:\?=|$)", re.I
-)
+_ENCODED_WORD = re.compile(rb"=\?([^?\s]{0,60})\?([bq])\?(.*?)(?:\?=|\Z)", re.I | re.S)
 _PARAMETER = re.compile(
     r"""[;\s]([\w-]++)(?:\*(\d{1,4}))?(\*)?\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"?|([^;\n]*+))"""
 )

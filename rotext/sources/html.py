@@ -1,10 +1,13 @@
 """HTML as its reader sees it."""
 
+import re
 from typing import NamedTuple, cast
 
 from rotext.sources.visibility import remove_hidden
 
-_NEVER_SHOWN = "head,title,style,script,template,iframe,noembed,noframes,datalist,rp,desc"
+_NEVER_SHOWN = "head,title,style,script,template,iframe,noembed,datalist,rp,desc"
+# Mail readers load no frames, and show what stands in for them.
+_FRAMES = re.compile(r"</?(?:frameset|noframes|FRAMESET|NOFRAMES)")
 # Every other element, known or not, runs on within a line, and so within a word.
 _BREAKS_WORDS = (
     "html,body,address,article,aside,blockquote,br,button,caption,center,dd,details,dialog,dir,div,"
@@ -25,6 +28,10 @@ class Page(NamedTuple):
 def render(markup: str) -> Page:
     import turbohtml
 
+    # A comment that is never closed would swallow the rest: end it at the next ">".
+    closed, end, rest = markup.rpartition("-->")
+    markup = closed + end + rest.replace("<!--", "<!")
+    markup = _FRAMES.sub("<br", markup)
     page = turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
     links = [link.attr("href") or "" for link in page.select("a[href],area[href]")]
     images = [image.attr("src") or "" for image in page.select("img[src]")]

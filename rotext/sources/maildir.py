@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rotext.sources.charsets import decode
 from rotext.sources.labels import label_key
+from rotext.sources.strays import is_stray
 
 INBOX = "Inbox"
 _SET_ASIDE_NAMES = (
@@ -37,9 +38,7 @@ def is_maildir(path: Path) -> bool:
         return True
     # On its own, `new` may be a label beside others.
     return (path / "new").is_dir() and all(
-        entry.name in ("new", "tmp") or entry.name.startswith(".")
-        for entry in path.iterdir()
-        if entry.is_dir()
+        entry.name in ("new", "tmp") or is_stray(entry) for entry in path.iterdir()
     )
 
 
@@ -59,7 +58,7 @@ def messages(folder: Path) -> list[Path]:
         path
         for place in places
         for path in place.iterdir()
-        if not path.name.startswith(".") and not _TRASHED.search(path.name) and path.is_file()
+        if path.is_file() and not is_stray(path) and not _TRASHED.search(path.name)
     )
     return sorted(found, key=lambda path: path.name)
 

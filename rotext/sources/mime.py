@@ -12,7 +12,8 @@ from rotext.sources.headers import Headers, decode_header
 from rotext.sources.transfer import decode_transfer
 
 _FIELD_START = re.compile(rb"[!-9;-~]++[ \t]*+:")
-_MEDIA_TYPE = re.compile(r"[\w.+-]++/[\w.+-]++", re.A)
+_MEDIA_TYPE = re.compile(r"\W*+([\w.+-]++/[\w.+-]++)", re.A)
+_EVIDENT_BOUNDARY = re.compile(rb"^--(\S.{0,200}+)\ncontent-", re.I | re.M)
 _CHARSET = re.compile(r"""charset\s*+=[\s"']*+(?:3D"?)?([\w.:-]{1,40})""", re.I | re.A)
 
 
@@ -30,8 +31,8 @@ class Part:
             last = self.headers.fields[-1][1].encode("latin-1")
             end = block.rfind(b":" + last) + 1 + len(last)
         self.body = raw[end + 2 :] if raw.startswith(b"\n\n", end) else raw[end:].lstrip(b"\n")
-        declared = _MEDIA_TYPE.search(self.headers.raw("content-type").partition(";")[0])
-        self.type = declared[0].lower() if declared else default_type
+        declared = _MEDIA_TYPE.match(self.headers.raw("content-type"))
+        self.type = declared[1].lower() if declared else default_type
 
     @property
     def disposition(self) -> str:
@@ -55,10 +56,12 @@ class Part:
         return text.replace("\r\n", "\n") if "\r" in text else text
 
     def children(self) -> list["Part"]:
-        """The parts of a multipart: none if its boundary is missing or never occurs."""
-        boundary = self.headers.parameters("content-type").get("boundary", "").rstrip()
+        """The parts of a multipart: none if no boundary divides it."""
+        declared = self.headers.parameters("content-type").get("boundary", "").rstrip()
+        sections = list(_sections(self.body, declared.encode("latin-1"))) if declared else []
+        if not sections and (evident := _EVIDENT_BOUNDARY.search(self.body)):
+            sections = list(_sections(self.body, evident[1].rstrip()))
         default_type = "message/rfc822" if self.type == "multipart/digest" else "text/plain"
-        sections = _sections(self.body, boundary.encode("latin-1")) if boundary else ()
         return [Part(section, default_type) for section in sections]
 
 

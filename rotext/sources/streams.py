@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -10,12 +11,13 @@ from rotext.errors import InputError
 from rotext.sources.charsets import decode
 from rotext.sources.limits import MAX_MESSAGE_BYTES, MEGABYTE, too_large
 
-_WIDE_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WIDE_STARTS = {
+    "utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff",
+    "utf-16": rb"\xff\xfe|\xfe\xff",
+    # With no byte-order mark, Latin text shows as every second byte being next to nothing.
+    "utf-16-le": rb"(?:[^\0][\0-\2]){8}",
+    "utf-16-be": rb"(?:[\0-\2][^\0]){8}",
+}
 
 
 def open_chunks(file: io.BufferedReader) -> tuple[bytes, Iterator[bytes]]:
@@ -23,7 +25,9 @@ def open_chunks(file: io.BufferedReader) -> tuple[bytes, Iterator[bytes]]:
     packed = file.peek(2).startswith(b"\x1f\x8b")
     chunks = _gunzip(file) if packed else iter(partial(file.read, MEGABYTE), b"")
     head = next(chunks, b"")
-    if wide := next((codec for mark, codec in _WIDE_MARKS if head.startswith(mark)), None):
+    if wide := next(
+        (codec for codec, start in _WIDE_STARTS.items() if re.match(start, head)), None
+    ):
         chunks = map(str.encode, codecs.iterdecode(chain([head], chunks), wide, "replace"))
         head = next(chunks, b"")
     head = head.removeprefix(codecs.BOM_UTF8)
@@ -47,12 +51,17 @@ def text_lines(chunks: Iterable[bytes]) -> Iterator[str]:
         # A final carriage return waits for the line feed that may follow it.
         end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
         if end:
-            yield from io.StringIO(decode(bytes(pending) + chunk[:end]), newline=None)
+            yield from _lines(bytes(pending) + chunk[:end])
             pending.clear()
         pending += chunk[end:]
         if len(pending) > MAX_MESSAGE_BYTES:
             raise InputError(f"a line is {too_large()}")
-    yield from io.StringIO(decode(bytes(pending)), newline=None)
+    yield from _lines(bytes(pending))
+
+
+def _lines(data: bytes) -> io.StringIO:
+    # Fixed-width exports pad with NUL, and DOS ends a file with Ctrl-Z.
+    return io.StringIO(decode(data.translate(None, b"\0\x1a")), newline=None)
 
 
 def _gunzip(file: io.BufferedReader) -> Iterator[bytes]:

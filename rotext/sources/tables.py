@@ -24,6 +24,7 @@ Row = list[str]
 _DELIMITERS = ",;\t|\x1f"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\s]*', re.I)
 _ROWS_SEARCHED = 50
+_TITLE_ROWS = 3
 _LINES_SAMPLED = 200
 
 
@@ -40,7 +41,7 @@ def is_delimited(lines: Iterator[str], options: Options) -> bool:
     rows = _sample_rows(sample, delimiter)
     strength, position = _find_header(rows, options)
     if not strength:
-        return (options.text_column or "").isdecimal() and len(rows) > 0
+        return bool(options.text_column and rows)
     header, below = rows[position], [row for row in rows[position + 1 : -1] or rows[-1:] if row]
     if strength == 2 or options.text_column or (position, header) == (0, ["text"]):
         return True
@@ -88,38 +89,37 @@ def _cell_text(cell: object) -> str:
 def _documents(
     rows: Iterator[Row], name: str, label: str | None, options: Options
 ) -> Iterator[Document]:
-    top = list(islice(rows, _ROWS_SEARCHED))
-    if not any(map(any, top)) and (row := next(filter(any, rows), None)) is None:
+    filled = ((number, row) for number, row in enumerate(rows, start=1) if "".join(row).strip())
+    sample = list(islice(filled, _ROWS_SEARCHED))
+    if not (top := [row for _, row in sample]):
         return
-    top = top if any(map(any, top)) else [row or []]
     strength, position = _find_header(top, options)
     columns = None if strength else numbered_columns(max(map(len, top)), options)
     start = 0 if columns else position + 1
     columns = columns or find_columns(tuple(top[position]), options)
     header = list(columns.names) if start else None
-    for number, cells in enumerate(chain(top[start:], rows), start=start + 1):
-        # Tables that were pasted together repeat their header.
-        if cells != header and "".join(cells).strip():
+    for number, cells in chain(sample[start:], filled):
+        if cells != header:  # tables that were pasted together repeat it
             yield columns.document(cells, f"{name}:{number}", label)
 
 
 def _find_header(rows: list[Row], options: Options) -> tuple[int, int]:
-    """The strength and position of the header, which may stand below a title.
+    """The strength and position of the header, which may stand below a title such as "Mesaje".
 
     If no row names a text column, the first of the fullest rows is the likeliest.
     """
-    rows = rows[:_ROWS_SEARCHED]
-    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
-    numbered = (options.text_column or "").isdecimal()
-    for position, row in enumerate(rows):
-        below = filled[position + 1 :]
-        is_title = filled[position] == 1 and 2 * sum(count > 1 for count in below) > len(below)
-        strength = header_strength(row, options)
-        if strength and not (
-            is_title and any(header_strength(r, options) for r in rows[position + 1 :])
-        ):
-            return (0 if numbered and position else strength), position
-    return 0, filled.index(max(filled)) if filled else 0
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows[:_ROWS_SEARCHED]]
+    if not any(filled):
+        return 0, 0
+    fullest = filled.index(max(filled))
+    # Lower down lies the data, where a short text may look like a column's name. Only in a table
+    # of one column, which its title is as wide as, must the search go a little further.
+    last = fullest if max(filled) > 1 else fullest + _TITLE_ROWS
+    strengths = [header_strength(row, options) for row in rows[:_ROWS_SEARCHED]]
+    if 2 in strengths:
+        return 2, strengths.index(2)
+    named = [position for position, strength in enumerate(strengths[: last + 1]) if strength]
+    return (1, max(named, key=lambda position: filled[position] > 1)) if named else (0, fullest)
 
 
 def _sample(lines: Iterator[str], options: Options) -> tuple[list[str], str]:

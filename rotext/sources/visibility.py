@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from rotext.sources.css import UNKNOWN, Style, colour, parse_style, rules
 
 if TYPE_CHECKING:
-    from turbohtml import Document, Element
+    from collections.abc import Iterable
+
+    from turbohtml import Document, Element, Node
 
 # Each rule is a pass over the page. A longer sheet is not applied at all, which keeps time linear.
 _MAX_RULES = 1000
@@ -25,15 +27,12 @@ _BOXED = ("block", "inline-block", "flex", "table", "table-cell", "list-item")
 def remove_hidden(page: Document, sheet: str) -> tuple[list[str], list[Element]]:
     """Take hidden text out of `page`. Returns it, and the elements that are styled as blocks."""
     styles = _styles(page, sheet)
-    declared = {item for style in styles.values() for item in style.items()}
-    backgrounds = {_WHITE, *(value for key, value in declared if key == "background")} - {UNKNOWN}
-    may_hide = declared & _INVISIBLE or any(("colour", shade) in declared for shade in backgrounds)
     blocks = [
         element
         for element, style in styles.items()
         if style.get("display") in _BOXED and element.tag != "html"
     ]
-    return _prune(page.root, styles) if may_hide and page.root else [], blocks
+    return _prune(page.root, styles) if page.root else [], blocks
 
 
 def _styles(page: Document, sheet: str) -> dict[Element, Style]:
@@ -76,10 +75,16 @@ def _ordered_rules(sheet: str) -> list[tuple[str, Style]]:
 def _prune(root: Element, styles: dict[Element, Style]) -> list[str]:
     from turbohtml import Element, Text
 
+    backgrounds = {_WHITE, *(style.get("background", _WHITE) for style in styles.values())}
+    suspicious = _INVISIBLE | {("colour", shade) for shade in backgrounds - {UNKNOWN}}
+    # Most of a page is plainly visible: go down only towards, and below, what may hide text.
+    routes = _with_ancestors(
+        element for element, style in styles.items() if not suspicious.isdisjoint(style.items())
+    )
     hidden = []
-    pending = [(root, _PAGE, False)]
+    pending = [(root, _PAGE, False, False)] if routes else []
     while pending:
-        element, look, unseen = pending.pop()
+        element, look, suspect, unseen = pending.pop()
         own, built_in = styles.get(element), _BUILT_IN.get(element.tag)
         if own or built_in:
             look = {**look, **(built_in or {}), **(own or {})}
@@ -87,14 +92,26 @@ def _prune(root: Element, styles: dict[Element, Style]) -> list[str]:
                 hidden.append(element.text)
                 element.decompose()
                 continue
-            unseen = look["colour"] == look["background"] != UNKNOWN
-            unseen = unseen or not _INVISIBLE.isdisjoint(look.items())
+            suspect = not suspicious.isdisjoint(look.items())
+            blends_in = look["colour"] == look["background"] != UNKNOWN
+            unseen = suspect and (blends_in or not _INVISIBLE.isdisjoint(look.items()))
         for child in element.children:
             if type(child) is Element:
-                pending.append((child, look, unseen))
+                if suspect or child in routes:
+                    pending.append((child, look, suspect, unseen))
             elif unseen and type(child) is Text:
                 hidden.append(child.data)
                 # Text of no size leaves no gap; text of the wrong colour does.
                 gap = look.get("size") != "none" or child.data.isspace()
                 child.data = " " * gap
     return [text.strip() for text in hidden if text.strip()]
+
+
+def _with_ancestors(elements: Iterable[Element]) -> set[Node]:
+    found: set[Node] = set()
+    for element in elements:
+        node: Node | None = element
+        while node is not None and node not in found:
+            found.add(node)
+            node = node.parent
+    return found
