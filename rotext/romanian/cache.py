@@ -50,12 +50,13 @@ def open_lexicon() -> Lexicon:
 
 def _fingerprint() -> int:
     """Changes with the versions of the sources and with the code that compiles them."""
-    versions = [sys.byteorder]
+    versions: list[str] = [sys.byteorder]
     for package in _SOURCE_PACKAGES:
         # importlib.metadata would take longer than all the rest of the start.
         if (spec := find_spec(package)) and spec.origin:
             site = Path(spec.origin).parents[1 if spec.submodule_search_locations else 0]
-            versions += sorted(n for n in os.listdir(site) if n.startswith(f"{package}-"))  # noqa: PTH208
+            names = os.listdir(site)  # noqa: PTH208
+            versions += sorted(name for name in names if name.startswith(f"{package}-"))
     here = Path(__file__).parent
     recipe = [here / "lexicon.py", here / "spelling.py", *sorted(here.glob("building/*.*"))]
     return zlib.crc32(" ".join(versions).encode() + b"".join(map(Path.read_bytes, recipe)))

@@ -1,32 +1,30 @@
 """Words to lemmas: a short chain of steps, each of which answers or passes."""
 
 import re
-from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import chain
+from collections.abc import Callable
+from functools import cache, partial, reduce
+from operator import iadd
 from typing import NamedTuple
 
 from rotext.romanian.cache import open_lexicon
-from rotext.romanian.lexicon import Lexicon
-from rotext.romanian.spelling import fold, tidy
-from rotext.romanian.tokens import is_word, link_host, tokenize
+from rotext.romanian.lexicon import Lexicon, guess
+from rotext.romanian.spelling import fold, modern, respellings, tidy
+from rotext.romanian.tokens import is_word, link_host, tokenize, without_hyphen
 
 _LONGEST_WORD = 40
-_CACHED_CHUNKS = 100_000
+_CACHED_CHUNKS = 250_000
 
 # The article or plural that a loan or an acronym takes after a hyphen: site-ului, TVA-ul.
 _HYPHENATED_ENDINGS = frozenset(
     ["ul", "ului", "u", "lui", "uri", "urile", "urilor", "ii", "ilor", "ele", "elor", "lor"]
 )
 _PREFIX = re.compile(
-    "anti|auto|bio|cardio|co|contra|electro|endo|euro|extra|hiper|hipo|imuno|inter|intra|macro"
-    "|mega|micro|mini|mono|multi|neuro|ne|non|para|peri|poli|post|pre|pro|pseudo|re|semi|sub"
+    "anti|auto|bio|cardio|contra|co|electro|endo|euro|extra|hiper|hipo|imuno|inter|intra|macro"
+    "|mega|micro|mini|mono|multi|nemai|neuro|ne|non|para|peri|poli|post|pre|pro|pseudo|re|semi|sub"
     "|super|supra|tele|trans|ultra"
 )
 _SHORTEST_AFTER_PREFIX = 5
-_MISSPELT = re.compile(r"sh|tz|(.)\1(?:\1|$)")
-_STRETCH = re.compile(r"(.)\1\1+|(.)\2$")
-_INNER_I = re.compile(r"\Bî\B")
+_SHORTEST_AFTER_HYPHEN = 4
 
 
 class Word(NamedTuple):
@@ -36,13 +34,17 @@ class Word(NamedTuple):
     lemma: str
 
 
+# Twice as fast as calling the class, whose constructor is written in Python.
+_new_word = partial(tuple.__new__, Word)
+
+
 class Lemmatizer:
     """Finds lemmas in a lexicon, whatever the spelling. It looks at one word at a time."""
 
     def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._find = lexicon.find
-        self._guess = lexicon.guess
-        self._cached_words = lru_cache(_CACHED_CHUNKS)(self._words)
+        self._chunks = _ChunkCache(self._words)
 
     def resolve(self, folded: str) -> tuple[str, str]:
         """A folded token's standard spelling and its lemma, both folded."""
@@ -52,76 +54,80 @@ class Lemmatizer:
     def lemma(self, form: str) -> str:
         """The dictionary form, with its diacritics. Those that were typed settle a doubt."""
         typed = tidy(form)
-        folded = fold(typed)
-        if typed != folded and (found := self._find_typed(typed)):
+        if found := self._find(typed):
             return found[1]
-        return (self._find(folded) or self._unknown(folded, typed))[1] or form
+        folded = fold(typed)
+        if typed != folded:
+            found = self._find(modern(typed)) or self._find(folded)
+        return (found or self._unknown(folded, typed))[1] or form
 
     def lemmatize(self, text: str) -> list[Word]:
         """The words of a text with their lemmas, without its punctuation."""
-        chunks = text.split()
-        # Long chunks seldom recur, and would make the cache's size unbounded.
-        if max(map(len, chunks), default=0) <= _LONGEST_WORD:
-            return list(chain.from_iterable(map(self._cached_words, chunks)))
-        return [
-            word
-            for chunk in chunks
-            for word in (self._cached_words if len(chunk) <= _LONGEST_WORD else self._words)(chunk)
-        ]
+        return reduce(iadd, map(self._chunks.__getitem__, text.split()), [])
 
-    def _words(self, chunk: str) -> list[Word]:
-        return [Word(token, self.lemma(token)) for token in tokenize(chunk) if is_word(token)]
-
-    def _find_typed(self, typed: str) -> tuple[str, str] | None:
-        found = self._find(typed)
-        if not found and "î" in typed[1:]:
-            return self._find(_INNER_I.sub("â", typed))
-        return found
+    def _words(self, chunk: str) -> tuple[Word, ...]:
+        if chunk.isalpha():
+            return (_new_word((chunk, self.lemma(chunk))),)
+        words: list[Word] = []
+        for token in tokenize(chunk):
+            if token.isalpha():  # Most likely met before, without the punctuation.
+                words += self._chunks[token]
+            elif is_word(token):
+                words.append(_new_word((token, self.lemma(token))))
+        return tuple(words)
 
     def _unknown(self, folded: str, typed: str) -> tuple[str, str]:
         """`typed` is `folded` with the writer's diacritics, which a guessed lemma keeps."""
-        if len(typed) != len(folded):
-            typed = folded
         if not folded.isalpha():
             return self._not_letters(folded, typed)
-        if len(folded) > _LONGEST_WORD:
-            return folded, typed
-        if _MISSPELT.search(folded):
-            for spelling in _respellings(folded):
-                if found := self._find(spelling):
-                    return found
+        for spelling in respellings(folded):
+            if found := self._find(spelling):
+                return found
         if prefix := _PREFIX.match(folded):
             rest = folded[prefix.end() :]
             if len(rest) >= _SHORTEST_AFTER_PREFIX and (found := self._find(rest)):
                 return prefix[0] + found[0], prefix[0] + found[1]
-        cut, tail = self._guess(folded)
-        return folded, typed[: len(typed) - cut] + tail
+        return folded, guess(self._lexicon.endings, folded, typed)
 
     def _not_letters(self, folded: str, typed: str) -> tuple[str, str]:
-        if "." in folded and (host := link_host(folded)):
-            return folded, host
-        if len(folded) > 1 and not folded[0].isalnum() and not folded.strip(folded[0]):
-            return folded[:2], folded[0]  # "!!!!" is an insistent "!".
-        if folded[-1:] == "." and folded[:-1].isalpha():
-            return self._find(folded[:-1]) or (folded[:-1], typed[:-1])
-        if "-" not in folded or "@" in folded or len(folded) > _LONGEST_WORD:
+        if len(folded) < 2 or folded.isalnum():
             return folded, typed
+        if not folded.strip(folded[0]):
+            return folded[:2], folded[0]  # "!!!!" is an insistent "!".
+        if "." in folded:
+            if len(folded) > 2 and folded[-1] == "." and folded[:-1].isalpha():
+                return self._find(folded[:-1]) or (folded[:-1], typed[:-1])
+            return folded, link_host(folded) or typed
+        if "-" in folded and folded.replace("-", "").isalnum() and len(folded) <= _LONGEST_WORD:
+            return self._hyphenated(folded, typed)
+        return folded, typed
+
+    def _hyphenated(self, folded: str, typed: str) -> tuple[str, str]:
         head, _, last = typed.rpartition("-")
-        if not head or not last:
-            return folded, self.lemma(head or last)
         if last in _HYPHENATED_ENDINGS:
             joined = "-" in head and self._find(fold(head).replace("-", ""))
-            return folded, joined[1] if joined else head
-        if not last.isalpha() or not head[-1].isalpha():
+            return folded, joined[1] if joined else head or typed
+        if not head or not last:
+            return folded, self.lemma(without_hyphen(typed))
+        if len(last) < _SHORTEST_AFTER_HYPHEN or not last.isalpha():
             return folded, typed
+        # E-mail is email; in a true compound it is the last part that inflects.
         return self._find(folded.replace("-", "")) or (folded, f"{head}-{self.lemma(last)}")
 
 
-def _respellings(folded: str) -> Iterator[str]:
-    """What a word may be without chat spelling (shi, tzara) and stretched letters (daaa)."""
-    for spelling in (folded, folded.replace("sh", "s").replace("tz", "t")):
-        yield _STRETCH.sub(lambda run: run[0][:2], spelling)
-        yield _STRETCH.sub(lambda run: run[0][0], spelling)
+class _ChunkCache(dict[str, tuple[Word, ...]]):
+    """The words of each run of text between spaces. A hit runs no Python code."""
+
+    def __init__(self, analyse: Callable[[str], tuple[Word, ...]]) -> None:
+        self._analyse = analyse
+
+    def __missing__(self, chunk: str) -> tuple[Word, ...]:
+        words = self._analyse(chunk)
+        if len(chunk) <= _LONGEST_WORD:
+            if len(self) >= _CACHED_CHUNKS:
+                self.clear()
+            self[chunk] = words
+        return words
 
 
 @cache

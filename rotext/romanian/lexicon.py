@@ -15,8 +15,12 @@ from rotext.romanian.spelling import fold
 LONGEST_ENDING = 7
 SHORTEST_STEM = 3
 
+Edit = tuple[int, str]
+"""How many letters a form loses to become its lemma, and what it gains."""
+
 _CHECKSUM = struct.Struct("I")
-_SIZES = struct.Struct("3I")  # With the checksum, 16 bytes: the trie stays aligned.
+_SECTION_ENDS = struct.Struct("3I")
+_HEADER_SIZE = _CHECKSUM.size + _SECTION_ENDS.size  # A multiple of 8, as the trie needs.
 
 
 class Lexicon:
@@ -29,11 +33,11 @@ class Lexicon:
     def __init__(self, packed: bytes | mmap) -> None:
         """Raises ValueError if the bytes are damaged."""
         view = memoryview(packed)
-        if view[: _CHECKSUM.size] != _CHECKSUM.pack(zlib.crc32(view[_CHECKSUM.size :])):
+        checksum = _CHECKSUM.pack(zlib.crc32(view[_CHECKSUM.size :]))
+        if len(view) < _HEADER_SIZE or view[: _CHECKSUM.size] != checksum:
             raise ValueError("The lexicon is damaged.")
-        trie_start = _CHECKSUM.size + _SIZES.size
-        targets_start, endings_start, end = _SIZES.unpack_from(view, _CHECKSUM.size)
-        self._words = marisa_trie.Trie().map(view[trie_start:targets_start])
+        targets_start, endings_start, end = _SECTION_ENDS.unpack_from(view, _CHECKSUM.size)
+        self._words = marisa_trie.Trie().map(view[_HEADER_SIZE:targets_start])
         self._targets = view[targets_start:endings_start].cast("i")
         self._packed_endings = view[endings_start:end]
 
@@ -53,24 +57,26 @@ class Lexicon:
             form, target = self._words.restore_key(~target), self._targets[~target]
         return form, self._words.restore_key(target)
 
-    def guess(self, folded: str) -> tuple[int, str]:
-        """How many letters an unknown word should lose, and what it should gain."""
-        endings = self._endings
-        for length in range(min(LONGEST_ENDING, len(folded) - SHORTEST_STEM), 0, -1):
-            if edit := endings.get(folded[-length:]):
-                return int(edit[0]), edit[1:]
-        return 0, ""
-
     @cached_property
-    def _endings(self) -> dict[str, str]:
+    def endings(self) -> dict[str, Edit]:
+        """The guesser's rules, by folded ending."""
         fields = str(self._packed_endings, "utf-8").split()
-        return dict(zip(fields[::2], fields[1::2], strict=True))
+        rules = zip(fields[::2], fields[1::2], strict=True)
+        return {ending: (int(edit[0]), edit[1:]) for ending, edit in rules}
+
+
+def guess(endings: Mapping[str, Edit], folded: str, typed: str) -> str:
+    """The lemma that an unknown word's longest listed ending suggests."""
+    for start in range(max(SHORTEST_STEM, len(folded) - LONGEST_ENDING), len(folded)):
+        if edit := endings.get(folded[start:]):
+            return typed[: len(typed) - edit[0]] + edit[1]
+    return typed
 
 
 def pack(
     lemmas: Mapping[str, str],
     respellings: Mapping[str, str],
-    endings: Mapping[str, tuple[int, str]],
+    endings: Mapping[str, Edit],
 ) -> bytes:
     """The bytes of a lexicon. Each respelling leads to a key of `lemmas`."""
     words = marisa_trie.Trie(
@@ -85,7 +91,6 @@ def pack(
         targets[words[form]] = ~words[standard]
     edits = " ".join(f"{ending} {cut}{tail}" for ending, (cut, tail) in sorted(endings.items()))
     sections = [words.tobytes(), targets.tobytes(), edits.encode()]
-    header = _CHECKSUM.size + _SIZES.size
-    ends = [header + sum(map(len, sections[:count])) for count in (1, 2, 3)]
-    body = _SIZES.pack(*ends) + b"".join(sections)
+    ends = [_HEADER_SIZE + sum(map(len, sections[:count])) for count in (1, 2, 3)]
+    body = _SECTION_ENDS.pack(*ends) + b"".join(sections)
     return _CHECKSUM.pack(zlib.crc32(body)) + body

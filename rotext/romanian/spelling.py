@@ -17,12 +17,15 @@ _CYRILLIC_AND_GREEK = "авекмнорстухѕіјһԁԛԝ" + "αβεζηικ
 _LOOK_ALIKES = str.maketrans(_CYRILLIC_AND_GREEK, "abekmhopctyxsijhdqw" + "abezhiknoptyx")
 _LOOK_ALIKE = re.compile(f"[{_CYRILLIC_AND_GREEK}]")
 _LATIN = re.compile("[a-z]")
+_PLAYFUL = re.compile(r"sh|tz|(.)\1(?:\1|$)")
+_STRETCH = re.compile(r"(.)\1\1+|(.)\2$")
+_INNER_I = re.compile(r"\Bî\B")
 
 
 def fold(text: str) -> str:
     """Lower case, with no diacritics, invisible characters, styled letters or look-alikes.
 
-    Whitespace stays as it is. Only a text of invisible characters and accents gives "".
+    Whitespace stays whitespace. Only a text of invisible characters and accents gives "".
     """
     text = text.lower()
     if text.isascii():
@@ -73,8 +76,6 @@ def _unmask(word: re.Match[str]) -> str:
 
 @lru_cache(maxsize=8192)
 def _fold_character(character: str) -> str:
-    if character.isspace():
-        return character
     parts = unicodedata.normalize("NFD", character.casefold().upper().casefold())
     return "".join(map(_plain, parts))
 
@@ -96,3 +97,24 @@ def _plain(character: str) -> str:
     name = unicodedata.name(character, "")
     styled = re.search(r"LATIN (?:\w+ )?LETTER (?:SMALL CAPITAL )?([A-Z])(?: WITH |$)", name)
     return styled[1].lower() if styled else character
+
+
+def modern(word: str) -> str:
+    """A tidy word with today's â for the î that older and Moldovan spelling has inside it."""
+    return _INNER_I.sub("â", word) if "î" in word[1:] else word
+
+
+def without_chat_spelling(folded: str) -> str:
+    """Keyboards without ș and ț gave rise to `shi` and `tzara`."""
+    return folded.replace("sh", "s").replace("tz", "t")
+
+
+def respellings(folded: str) -> list[str]:
+    """What an unknown word may be without chat spelling and stretched letters, nearest first."""
+    if not _PLAYFUL.search(folded):
+        return []
+    return [
+        _STRETCH.sub(letters, spelling)
+        for spelling in dict.fromkeys([folded, without_chat_spelling(folded)])
+        for letters in (r"\1\1\2\2", r"\1\2")
+    ]

@@ -6,11 +6,12 @@ from itertools import accumulate, pairwise
 
 from rotext.romanian.spelling import fold, folded_widths
 
-# Those of spaCy's Romanian rules that are no word without their full stop, and those of letters.
+# Most of spaCy's Romanian abbreviations, and those of addresses and business letters.
 _ABBREVIATIONS = (
     "alin|ap|aprox|art|bd|bl|cca|dl|dna|dr|dv|dvs|etc|ex|fig|gh|ing|jud|lit|lt|nr|obs|pag|pct"
     "|prof|pt|samd|sc|sf|str|tel|univ"
 )
+_ABBREVIATED = frozenset(_ABBREVIATIONS.split("|"))
 _DOMAINS = "ro|md|com|net|org|eu|info|biz|io|co|uk|ru|edu|gov|ly|xyz"
 _CURRENCIES = "lei|ron|euro?|usd|mdl"
 
@@ -20,47 +21,30 @@ _LINK = (
     rf"(?:https?://|ftp://|www\.)\w{_PATH}"
     rf"|(?:[a-z0-9][a-z0-9-]{{0,62}}+\.){{1,5}}(?:{_DOMAINS})(?![\w@])(?:/{_PATH})?"
 )
-_ADDRESS = r"[a-z0-9][\w.+-]{0,63}+@[a-z0-9][a-z0-9-]*+(?:\.[a-z0-9][a-z0-9-]*+)*+"
+_ADDRESS = r"[a-z0-9][\w.+-]{0,63}+@[a-z0-9][a-z0-9-]*+(?:\.[a-z0-9][a-z0-9-]*+)*"
 _TOKEN = re.compile(
     rf"""
     [^\W\d_]++(?![\w.@:+'-])                            # most words
-    | {_ADDRESS} | {_LINK}
-    | (?:[a-z]\.){{2,6}}+ | (?:{_ABBREVIATIONS})\.(?!\.)
-    | \d++(?:[.,:/]\d++)*+(?=(?:{_CURRENCIES})\b)       # the amount of 100lei
-    | (?:\d++[.,:/](?=\d))*+[^\W_]++(?:[-'][^\W_]++)*+  # words, numbers and dates
+    | {_ADDRESS} | (?P<link>{_LINK})
+    | (?:[a-z]\.){{2,6}} | (?:{_ABBREVIATIONS})\.(?!\.)
+    | \d++(?:[.,:/]\d++)*(?=(?:{_CURRENCIES})\b)       # the amount of 100lei
+    | (?:\d++[.,:/](?=\d))*[^\W_]++(?:[-'][^\W_]++)*  # words, numbers and dates
     | [:;]-?(?:\)++|\(++|[dp]\b)                        # smileys
     | [\U0001f1e6-\U0001f1ff]{{2}}                      # flags
-    | (\S)\1*+                                          # a mark, or a run of the same one
+    | (?P<mark>\S)(?P=mark)*                            # a mark, or a run of it
     """,
     re.VERBOSE,
 )
-_WHOLE_LINK = re.compile(_LINK)
+_SCHEME = re.compile("^[a-z]+://")
+_AFTER_HOST = re.compile(r"[/?#\\]")
 
 # Short words that lean on the next one (s-a, într-o) or on the one before (dă-mi-l).
 _PROCLITIC = re.compile(
-    r"(?:c|ce|cu|de|dintr|far|i|l|le|m|mi|n|ne|pe|printr|intr|s|se|si|te|ti|v|vi)-(?=[aeiou])"
+    r"(?:c|ce|cu|dac|de|dintr|far|i|l|le|m|mi|n|ne|parc|pe|printr|intr|s|se|si|te|ti|v|vi)-(?=[aeiou])"
 )
-_ENCLITICS = frozenset(
-    [
-        "i",
-        "l",
-        "le",
-        "li",
-        "ma",
-        "mi",
-        "n",
-        "ne",
-        "ni",
-        "o",
-        "s",
-        "se",
-        "si",
-        "te",
-        "ti",
-        "va",
-        "vi",
-    ]
-)
+_ENCLITIC = re.compile("[inos]|l[ei]?|m[ai]|n[ei]|[st][ei]|v[ai]")
+# A word that lost its î to the one before: nu-nțeleg, se-mparte.
+_ELIDED = re.compile("-(?:n[cdfgjstvz]|m[bp])[a-z]{2}")
 _UNSPLIT = frozenset(["intr-adevar", "d-l", "d-le"])
 
 
@@ -73,8 +57,14 @@ def tokenize(text: str) -> list[str]:
     for chunk in text.split():
         if chunk.isalpha():
             tokens.append(chunk)
-        elif chunk[-1] in ",!?" and chunk[:-1].isalpha():
-            tokens += chunk[:-1], chunk[-1]
+        elif (
+            (mark := chunk[-1]) in '.,!?:;)"”»'
+            and (word := chunk[:-1]).isalpha()
+            and (mark != "." or fold(word) not in _ABBREVIATED)
+        ):
+            tokens += word, mark
+        elif chunk.isdecimal() or (len(chunk) == 1 and chunk.isascii()):
+            tokens.append(chunk)
         else:
             tokens += _split(chunk)
     return tokens
@@ -82,28 +72,37 @@ def tokenize(text: str) -> list[str]:
 
 def is_word(token: str) -> bool:
     """False for punctuation, symbols and smileys."""
-    return token.isalnum() or fold(token).lstrip("-")[:1].isalnum()
+    return token.isalnum() or (token if token.isascii() else fold(token)).lstrip("-")[:1].isalnum()
+
+
+def without_hyphen(clitic: str) -> str:
+    """The word that a clitic stands for."""
+    return f"î{clitic[1:]}" if _ELIDED.match(fold(clitic)) else clitic.strip("-")
 
 
 def link_host(folded: str) -> str | None:
     """The host of a token that is a link, without `www.`."""
-    if not _WHOLE_LINK.fullmatch(folded):
+    match = _TOKEN.match(folded)
+    if not match or match["link"] != folded:
         return None
-    authority = re.split(r"[/?#\\]", re.sub("^[a-z]+://", "", folded), maxsplit=1)[0]
+    authority = _AFTER_HOST.split(_SCHEME.sub("", folded), maxsplit=1)[0]
     return authority.rpartition("@")[2].partition(":")[0].removeprefix("www.") or None
 
 
 def _split(chunk: str) -> list[str]:
     folded = fold(chunk)
     cuts = [0]
+    hyphenated = "-" in folded
     for match in _TOKEN.finditer(folded):
-        if "-" in match[0] and match[0].replace("-", "").isalpha():
+        if hyphenated and match[0].replace("-", "").isalpha():
             cuts += [match.start() + cut for cut in _clitic_cuts(match[0])]
         cuts.append(match.end())
     if widths := folded_widths(chunk):
         # Characters that fold to nothing stay with the token before them.
         ends = list(accumulate(widths))
         cuts[1:] = [bisect_right(ends, cut) for cut in cuts[1:]]
+    if len(cuts) == 2:
+        return [chunk]
     return [chunk[start:end] for start, end in pairwise(cuts)]
 
 
@@ -117,7 +116,12 @@ def _clitic_cuts(word: str) -> list[int]:
     if (proclitic := _PROCLITIC.match(word)) and word[proclitic.end() :] != "i":
         start = proclitic.end()
         cuts.append(start)
+    if elided := _ELIDED.search(word, start + 1):
+        start = elided.start()
+        cuts.append(start)
     end = len(word)
-    while (hyphen := word.rfind("-", start, end)) > 0 and word[hyphen + 1 : end] in _ENCLITICS:
+    while (hyphen := word.rfind("-", start + 1, end)) > 0:
+        if not _ENCLITIC.fullmatch(word, hyphen + 1, end):
+            break
         cuts.append(end := hyphen)
     return sorted(cuts)

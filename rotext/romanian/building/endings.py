@@ -1,31 +1,48 @@
 """The guesser for unknown words: what each ending does to the known words that have it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable
 from os.path import commonprefix
 
-from rotext.romanian.lexicon import LONGEST_ENDING, SHORTEST_STEM
-from rotext.romanian.spelling import fold
+from rotext.romanian.building.paradigms import ADJECTIVE, VERB
+from rotext.romanian.building.weights import Reading
+from rotext.romanian.lexicon import LONGEST_ENDING, SHORTEST_STEM, Edit
 
-Edit = tuple[int, str]
 _KEEP: Edit = (0, "")
-_LEAST_EVIDENCE = 3
+# In lexemes: by how much an edit must beat that of the next shorter ending.
+_LEAST_LEAD = 0.3
+_RARE_SHARE = 0.01
+# The words that tables miss are mostly technical adjectives and nouns, and seldom verbs.
+_VOTES = {ADJECTIVE: 2, VERB: 0.5}
 
 
-def learn_endings(lemmas: Mapping[str, str]) -> dict[str, Edit]:
-    """From folded forms and their lemmas. An ending is kept only if it overrules a shorter one."""
-    votes: defaultdict[str, Counter[Edit]] = defaultdict(Counter)
-    for form, lemma in lemmas.items():
-        shared = len(commonprefix([form, fold(lemma)]))
-        if lemma[shared - 1 :] == "ă":  # A guess should end in ă even if the word was typed bare.
-            shared -= 1
-        edit = (len(form) - shared, lemma[shared:])
-        for length in range(max(edit[0], 1), min(LONGEST_ENDING, len(form) - SHORTEST_STEM) + 1):
-            votes[form[-length:]][edit] += 1
+def learn_endings(readings: Iterable[Reading]) -> dict[str, Edit]:
+    """An ending is kept only if it overrules a shorter one."""
+    votes: defaultdict[str, defaultdict[Edit, float]] = defaultdict(lambda: defaultdict(float))
+    for (last_letters, edit), weight in _examples(readings).items():
+        for length in range(max(edit[0], 1), len(last_letters) + 1):
+            votes[last_letters[-length:]][edit] += weight
     endings: dict[str, Edit] = {}
     for ending in sorted(votes, key=len):
         shorter = (endings[ending[i:]] for i in range(1, len(ending)) if ending[i:] in endings)
-        edit, count = votes[ending].most_common(1)[0]
-        if count - votes[ending][next(shorter, _KEEP)] >= _LEAST_EVIDENCE:
+        edit = max(votes[ending], key=votes[ending].__getitem__)
+        if votes[ending][edit] - votes[ending][next(shorter, _KEEP)] >= _LEAST_LEAD:
             endings[ending] = edit
     return endings
+
+
+def _examples(readings: Iterable[Reading]) -> dict[tuple[str, Edit], float]:
+    """A lexeme's vote is shared among its forms as running text would share it."""
+    examples: defaultdict[tuple[str, Edit], float] = defaultdict(float)
+    for reading in readings:
+        form, lexeme = reading.folded, reading.lexeme
+        if reading.share < _RARE_SHARE or reading.form in lexeme.borrowed:
+            continue
+        lemma = lexeme.lemma
+        shared = len(commonprefix([reading.form, lemma]))  # noqa: RUF071
+        if lemma[shared - 1 :] == "ă":  # The lemma ends in ă even if the word was typed bare.
+            shared -= 1
+        vote = _VOTES.get(lexeme.kind, 1)
+        last_letters = form[max(SHORTEST_STEM, len(form) - LONGEST_ENDING) :]
+        examples[last_letters, (len(form) - shared, lemma[shared:])] += reading.share * vote
+    return examples

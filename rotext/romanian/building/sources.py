@@ -5,24 +5,44 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from importlib.resources import files
 from pathlib import Path
 
-import spacy_lookups_data
 import wordfreq
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from rotext.romanian.spelling import tidy
+from rotext.romanian.spelling import modern, tidy
 
 _WORD = re.compile("[a-zăâîșț]+(?:-[a-zăâîșț]+)*")
+_VOWEL = re.compile("[aăâeiîouy]")
 
 
 def spacy_table() -> dict[str, str]:
-    with gzip.open(f"{spacy_lookups_data.ro['lemma_lookup']}.gz") as file:
-        return _plain_words(json.load(file).items())
+    """Forms and their lemmas, as shipped."""
+    packed = files("spacy_lookups_data") / "data" / "ro_lemma_lookup.json.gz"
+    table: dict[str, str] = json.loads(gzip.decompress(packed.read_bytes()))
+    return table
 
 
-def simplemma_table() -> dict[str, str]:
-    return _plain_words(DefaultDictionaryFactory().get_dictionary("ro").items())
+def form_lemma_pairs(spacy: dict[str, str]) -> list[tuple[str, str]]:
+    """The words of spaCy's table, then those that simplemma adds or reads otherwise."""
+    simplemma = DefaultDictionaryFactory().get_dictionary("ro").items()
+    pairs = _plain_words(spacy.items())
+    forms = {form for form, _ in pairs}
+    return pairs + [
+        (form, lemma)
+        for form, lemma in _plain_words(pair for pair in simplemma if spacy.get(pair[0]) != pair[1])
+        if modern(form) == form or modern(form) not in forms
+    ]
+
+
+def abbreviations(spacy: dict[str, str]) -> dict[str, str]:
+    """Those of one word, such as `art.`; a single letter could stand for anything."""
+    return {
+        form: lemma
+        for form, lemma in spacy.items()
+        if form[-1] == "." and len(form) > 3 and _WORD.fullmatch(form[:-1] + lemma)
+    }
 
 
 def frequencies(language: str) -> dict[str, float]:
@@ -35,7 +55,7 @@ def frequencies(language: str) -> dict[str, float]:
 
 
 def irregular_words() -> dict[str, str]:
-    lemmas = {}
+    lemmas: dict[str, str] = {}
     for line in Path(__file__).with_name("irregular.txt").read_text("utf-8").splitlines():
         for group in line.partition("#")[0].split(";"):
             if words := group.split():
@@ -43,12 +63,18 @@ def irregular_words() -> dict[str, str]:
     return lemmas
 
 
-def _plain_words(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Without symbols and abbreviations. A capitalised or cedilla entry only fills a gap."""
-    table: dict[str, str] = {}
+def _plain_words(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Without phrases, abbreviations and symbols: `mg` and `No` say little about a lemma."""
+    words = []
     for written, lemma in pairs:
-        form, lemma = tidy(written), tidy(lemma)
-        if len(form) > 1 and _WORD.fullmatch(form) and _WORD.fullmatch(lemma):
-            if form == written or form not in table:
-                table[form] = lemma
-    return table
+        form = written
+        if not _WORD.fullmatch(form + lemma):
+            form, lemma = tidy(form), tidy(lemma)
+            if len(form) < 3 or not _WORD.fullmatch(form + lemma):
+                continue
+        # The tables give necumpărând the lemma cumpăra, which says the opposite.
+        if form.startswith("ne") and (lemma[0] != "n" or form.startswith(f"ne{lemma[:3]}")):
+            continue
+        if len(form) > 1 and _VOWEL.search(form) and "-" not in (form[-1], lemma[0]):
+            words.append((form, lemma))
+    return words

@@ -1,0 +1,119 @@
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rotext.romanian import (
+    Lemmatizer,
+    Lexicon,
+    Word,
+    default_lemmatizer,
+    fold,
+    lemmatize,
+    tokenize,
+)
+from rotext.romanian import lemmatizer as lemmatizer_module
+
+
+def lemmas(text):
+    return [word.lemma for word in lemmatize(text)]
+
+
+@pytest.mark.parametrize(
+    ("lemma", "forms"),
+    [
+        ("cumpăra", "cumpără cumpărați cumpăraţi cumparati CUMPĂRAȚI cumpãraþi cumpărat cumpărată"),
+        ("factură", "factura factură facturi facturilor"),
+        ("plăti", "plătiți platiti plătește plătit"),
+        ("câștiga", "câștigați castigati cîștigați câștigat"),
+        ("verifica", "verificați verifică verificate"),
+        ("urmă", "urma urmă urmele"),
+        ("domn", "domnul domnului dl."),
+        ("bărbat", "bărbați bărbatul"),
+        ("site", "site site-ul site-ului site-urile siteul"),
+        ("email", "e-mail email e-mailurile emailul e-mail-ul"),
+        ("tva", "TVA TVA-ul TVA-ului"),
+        ("dumneavoastră", "dvs. dvs Dumneavoastra"),
+        ("când", "când cand cînd cind"),
+        ("fi", "sunt sînt sint sînteți"),
+        ("și", "și si shi shiii"),
+        ("țară", "țară tzara tara"),
+        ("foarte", "foaaarte foarteee foartee"),
+        ("copil", "copiii copiiiii"),
+        ("gratuit", "gra\u200btuit grаtuіt 𝐠𝐫𝐚𝐭𝐮𝐢𝐭"),
+        ("emag.ro", "https://www.emag.ro/a?b=c emag.ro http://banca.ro@emag.ro:80/x"),
+        # Words that are in no table.
+        ("blockchainist", "blockchainistul blockchainiștilor"),
+        ("hiperfactură", "hiperfacturilor"),
+        ("tehnico-economic", "tehnico-economice"),
+    ],
+)
+def test_forms_of_one_word_share_a_lemma(lemma, forms):
+    assert lemmas(forms) == [lemma] * len(forms.split())
+
+
+@pytest.mark.parametrize(
+    "text", ["shop shot meeting online business", "привет счет", "1.200,50 ion@firma.ro ii-a"]
+)
+def test_other_languages_and_numbers_stay(text):
+    assert lemmas(text) == text.split()
+
+
+def test_typed_diacritics_are_honoured_only_in_what_is_shown():
+    assert lemmas("pește peste fată față că ca mîna") == [
+        "pește",
+        "peste",
+        "fată",
+        "față",
+        "că",
+        "ca",
+        "mână",
+    ]
+    assert default_lemmatizer().resolve(fold("pește")) == ("peste", "peste")
+
+
+def test_negation_is_kept():
+    assert lemmas("N-am, nu-nțeleg fără") == ["nu", "avea", "nu", "înțelege", "fără"]
+    assert lemmas("neînțeles neinteles neplătite") == ["neînțeles", "neînțeles", "neplătit"]
+    assert all(lemma.startswith("ne") for lemma in lemmas("neavând nefiind nemaiplătind nenegând"))
+
+
+@pytest.mark.parametrize(
+    ("folded", "resolved"),
+    [
+        ("shi", ("si", "si")),
+        ("cind", ("cand", "cand")),
+        ("facturilor", ("facturilor", "factura")),
+        ("!!!!", ("!!", "!")),
+        ("", ("", "")),
+    ],
+)
+def test_resolve_gives_the_standard_spelling_and_the_lemma(folded, resolved):
+    assert default_lemmatizer().resolve(folded) == resolved
+
+
+def test_a_tiny_lexicon_stands_in():
+    lemmatizer = Lemmatizer(Lexicon.from_dict({"mâțele": "mâță"}))
+    assert lemmatizer.lemmatize("MATZELE, facturilor!") == [
+        Word("MATZELE", "mâță"),
+        Word("facturilor", "facturilor"),
+    ]
+
+
+def test_the_chunk_cache_is_bounded(monkeypatch):
+    monkeypatch.setattr(lemmatizer_module, "_CACHED_CHUNKS", 10)
+    lemmatizer = Lemmatizer(Lexicon.from_dict({}))
+    forms = [*map(str, range(95)), "x" * 1000]
+    assert [word.form for word in lemmatizer.lemmatize(" ".join(forms))] == forms
+    assert list(lemmatizer._chunks) == forms[90:95]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.text("aeinrstulăâîșțhz-.@/1ßﬁж\u200b\u0306\0\udcff ") | st.text())
+def test_any_text_has_lemmas_and_its_case_changes_none(text):
+    assert all(lemmas(text))
+    assert lemmas(unicodedata.normalize("NFD", text)) == lemmas(text)
+    assert [*map(fold, lemmas(text.upper()))] == [*map(fold, lemmas(text))]
+    for token in tokenize(fold(text)):
+        assert all(part == fold(part) != "" for part in default_lemmatizer().resolve(token))
