@@ -1,0 +1,1 @@
+"""Features, counts, the two scoring methods and calibration. Nothing here knows Romanian."""

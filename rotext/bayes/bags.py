@@ -1,0 +1,147 @@
+"""Batches of documents as bags of forms and of pairs of forms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from rotext.bayes.forms import EDGE, OPENING, SUBJECT, Forms
+from rotext.bayes.keys import DOCUMENT_BITS, Indices, Keys, Mask, distinct, pair_keys
+
+_OPENING_SHARE, _LONGEST_OPENING = 4, 20
+_LONGEST_SUBJECT = 40
+
+
+class Bag(NamedTuple):
+    """One document as a ledger keeps it: on its own, and with no trace of word order."""
+
+    forms: str
+    """Its distinct forms, sorted, one a line."""
+    counts: bytes
+    pairs: bytes
+    """Its distinct pairs, each as two places in `forms`."""
+
+
+@dataclass(frozen=True)
+class Bags:
+    """Up to `LARGEST_BATCH` documents, as parallel arrays of document and form numbers.
+
+    A word's place is told by a pair too: a marker (edge, subject, opening), then the word.
+    """
+
+    size: int
+    forms: Forms
+    word_documents: Indices
+    words: Indices
+    """Every occurrence of a word, punctuation mark or trait."""
+    pair_documents: Indices
+    lefts: Indices
+    rights: Indices
+
+    @classmethod
+    def from_tokens(
+        cls,
+        forms: Forms,
+        tokens: Indices,
+        lengths: Indices,
+        subject_lengths: Indices,
+        traits: Indices,
+        trait_counts: Indices,
+    ) -> Self:
+        """`tokens` holds the documents end to end, each between two `EDGE`s that it shares."""
+        documents = np.arange(len(lengths))
+        starts = np.cumsum(lengths + 1) - lengths
+        owners = np.repeat(documents, lengths + 1)
+        pairs = [(owners, tokens[:-1], tokens[1:])]
+        for marker, spans in (
+            (SUBJECT, np.minimum(subject_lengths, _LONGEST_SUBJECT)),
+            (OPENING, np.minimum(lengths // _OPENING_SHARE, _LONGEST_OPENING)),
+        ):
+            marked = np.repeat(documents, spans)
+            places = np.arange(len(marked)) + (starts + spans - np.cumsum(spans))[marked]
+            pairs.append((marked, np.full(len(marked), marker), tokens[places]))
+        is_word = tokens[:-1] != EDGE
+        return cls(
+            len(lengths),
+            forms,
+            np.concatenate([owners[is_word], np.repeat(documents, trait_counts)]),
+            np.concatenate([tokens[:-1][is_word], traits]),
+            *map(np.concatenate, zip(*pairs, strict=True)),
+        )
+
+    @classmethod
+    def unpack(cls, forms: Forms, bags: Sequence[Bag]) -> Self:
+        documents = np.arange(len(bags))
+        sizes = np.array([len(bag.counts) // 4 for bag in bags])
+        names = chain.from_iterable(bag.forms.split("\n") for bag in bags)
+        numbers = np.fromiter(map(forms.__getitem__, names), np.intp, sizes.sum())
+        counts = np.frombuffer(b"".join(bag.counts for bag in bags), "<u4")
+        pairs = [
+            np.frombuffer(bag.pairs, _place_type(size))
+            for bag, size in zip(bags, sizes.tolist(), strict=True)
+        ]
+        pair_documents = np.repeat(documents, [len(places) // 2 for places in pairs])
+        places = np.concatenate(pairs).reshape(-1, 2).T + (np.cumsum(sizes) - sizes)[pair_documents]
+        word_documents = np.repeat(np.repeat(documents, sizes), counts)
+        words = np.repeat(numbers, counts)
+        return cls(len(bags), forms, word_documents, words, pair_documents, *numbers[places])
+
+    def pack(self) -> Iterator[Bag]:
+        used = distinct(np.concatenate([self.words, self.lefts, self.rights]).astype(np.uint64))
+        ordered = sorted(used.tolist(), key=self.forms.names.__getitem__)
+        names = np.array([self.forms.names[number] for number in ordered], object)
+        ranks = np.empty(len(self.forms), np.intp)
+        ranks[ordered] = np.arange(len(ordered))
+
+        # A slot is one form in one document.
+        documents = np.concatenate([self.word_documents, self.pair_documents, self.pair_documents])
+        mentions = ranks[np.concatenate([self.words, self.lefts, self.rights])]
+        slots, slot_of = np.unique(documents * len(names) + mentions, return_inverse=True)
+        counts = np.bincount(slot_of[: len(self.words)], minlength=len(slots)).astype("<u4")
+        lefts, rights = slot_of[len(self.words) :].reshape(2, -1)
+        codes = distinct((lefts * len(slots) + rights).astype(np.uint64)).astype(np.intp)
+        pairs = np.column_stack(np.divmod(codes, len(slots)))
+        slot_names = names[slots % len(names)].tolist()
+        bounds = slots.searchsorted(np.arange(self.size + 1) * len(names))
+        pair_bounds = pairwise(pairs[:, 0].searchsorted(bounds).tolist())
+        for (start, stop), (first, last) in zip(
+            pairwise(bounds.tolist()), pair_bounds, strict=True
+        ):
+            yield Bag(
+                "\n".join(slot_names[start:stop]),
+                counts[start:stop].tobytes(),
+                (pairs[first:last] - start).astype(_place_type(stop - start)).tobytes(),
+            )
+
+    def without(self, is_dropped: Mask) -> Self:
+        """The same bags with some forms, and every pair that holds one, taken out."""
+        words = ~is_dropped[self.words]
+        pairs = ~(is_dropped[self.lefts] | is_dropped[self.rights])
+        return replace(
+            self,
+            word_documents=self.word_documents[words],
+            words=self.words[words],
+            pair_documents=self.pair_documents[pairs],
+            lefts=self.lefts[pairs],
+            rights=self.rights[pairs],
+        )
+
+    def distinct_words(self) -> tuple[Indices, Indices]:
+        """Each document's distinct forms: (documents, forms), by document."""
+        codes = distinct(((self.word_documents << 32) | self.words).view(np.uint64)).view(np.intp)
+        return codes >> 32, codes & 0xFFFFFFFF
+
+    def pair_keys(self) -> Keys:
+        terms = self.forms.terms()
+        return pair_keys(terms.take(self.lefts), terms.take(self.rights))
+
+    def distinct_pairs(self) -> tuple[Indices, Keys]:
+        """Each document's distinct pairs of terms: (documents, keys), by key."""
+        codes = distinct(self.pair_keys() | self.pair_documents.view(np.uint64))
+        return (codes & DOCUMENT_BITS).view(np.intp), codes & ~DOCUMENT_BITS
+
+
+def _place_type(forms: int) -> str:
+    return "<u2" if forms <= 1 << 16 else "<u4"

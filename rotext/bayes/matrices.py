@@ -1,0 +1,128 @@
+"""A corpus as two sparse matrices: documents by units, and units by features.
+
+A unit is a distinct form or a distinct pair of terms.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from rotext.bayes.bags import Bags
+from rotext.bayes.forms import Forms
+from rotext.bayes.keys import Indices, Keys, Mask, distinct, find
+
+_MOST_FEATURES = 600_000
+_MOST_WEIGHTS = 12_000_000
+# Features seen once help a small corpus, and only slow a large one.
+_MOST_FEATURES_WITH_SINGLES = 60_000
+_DOCUMENTS_AT_ONCE = 2000
+_FORMS_AT_ONCE = 50_000
+
+
+class Corpus(NamedTuple):
+    units: sparse.csr_array
+    features: sparse.csr_array
+    keys: Keys
+    counts: sparse.csr_array
+    """In how many documents of each group each feature occurs."""
+    min_examples: int
+    """The rarest features that were kept occur in this many documents."""
+
+
+def incidence(
+    rows: NDArray[np.integer], columns: Indices, shape: tuple[int, int]
+) -> sparse.csr_array:
+    """How often each (row, column) occurs."""
+    cells = (rows.astype(np.int32), columns.astype(np.int32))
+    return sparse.csr_array((np.ones(len(rows), np.float32), cells), shape)
+
+
+def one_hot(groups: Indices, count: int = 0) -> sparse.csr_array:
+    return incidence(np.arange(len(groups)), groups, (len(groups), count or groups.max() + 1))
+
+
+def stack(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:
+    """Joins blocks that were made while their columns were still being numbered."""
+    for block in blocks:
+        block.resize(block.shape[0], width)
+    return sparse.vstack(blocks, format="csr")
+
+
+def build_corpus(
+    batches: Iterable[Bags],
+    forms: Forms,
+    groups: sparse.csr_array,
+    labels: int,
+    min_examples: int,
+) -> Corpus:
+    """`groups` is documents by groups. The rarest features go until the rest fit the limits."""
+    word_blocks, pair_lists = [], []
+    for bags in batches:
+        word_blocks.append(incidence(*bags.distinct_words(), (bags.size, len(forms))))
+        documents, keys = bags.distinct_pairs()
+        pair_lists.append((documents.astype(np.int16), keys))
+    sizes = [block.shape[0] for block in word_blocks]
+    words = stack(word_blocks, len(forms))
+    word_keys, word_features = _features_of(forms)
+    word_counts = _document_counts(words, word_features, groups)
+    pair_keys, pair_frequency = np.unique(
+        np.concatenate([keys for _, keys in pair_lists]), return_counts=True
+    )
+    word_frequency = word_counts.sum(axis=0).astype(np.intp)
+    least = _least_frequency(np.r_[word_frequency, pair_frequency], labels, min_examples)
+
+    pair_keys = pair_keys[pair_frequency >= least]
+    pair_blocks = []
+    for size, (owners, keys) in zip(sizes, pair_lists, strict=True):
+        found, columns = find(pair_keys, keys)
+        pair_blocks.append(incidence(owners[found], columns, (size, len(pair_keys))))
+    pairs = stack(pair_blocks, len(pair_keys))
+    is_kept = word_frequency >= least
+    word_features = word_features[:, is_kept]
+    is_useful: Mask = np.diff(word_features.indptr) > 0
+    themselves = sparse.eye_array(len(pair_keys), dtype=np.float32, format="csr")
+    return Corpus(
+        sparse.hstack([words[:, is_useful], pairs], format="csr"),
+        sparse.block_diag([word_features[is_useful], themselves], format="csr"),
+        np.concatenate([word_keys[is_kept], pair_keys]),
+        sparse.hstack([word_counts[:, is_kept], (groups.T @ pairs).tocsr()], format="csr"),
+        least,
+    )
+
+
+def _features_of(forms: Forms) -> tuple[Keys, sparse.csr_array]:
+    starts = range(0, len(forms), _FORMS_AT_ONCE)
+    runs = [forms.features(start, start + _FORMS_AT_ONCE) for start in starts]
+    keys = distinct(np.concatenate([distinct(run.keys) for run in runs]))
+    blocks = []
+    for owners, mentions in runs:
+        order = np.argsort(mentions)
+        shape = (owners.max() + 1, len(keys))
+        blocks.append(incidence(owners[order], keys.searchsorted(mentions[order]), shape))
+    return keys, stack(blocks, len(keys))
+
+
+def _document_counts(
+    units: sparse.csr_array, features: sparse.csr_array, groups: sparse.csr_array
+) -> sparse.csr_array:
+    """Multiplies the two factors out a slice at a time, with each group's documents together."""
+    order = np.argsort(groups.indices, kind="stable")
+    counts = sparse.csr_array((groups.shape[1], features.shape[1]), dtype=np.float32)
+    for start in range(0, len(order), _DOCUMENTS_AT_ONCE):
+        documents = order[start : start + _DOCUMENTS_AT_ONCE]
+        present = units[documents] @ features
+        present.data[:] = 1
+        counts += groups[documents].T.tocsr() @ present
+    return counts
+
+
+def _least_frequency(frequencies: Indices, labels: int, least: int) -> int:
+    if len(frequencies) > _MOST_FEATURES_WITH_SINGLES:
+        least = max(least, 2)
+    room = min(_MOST_FEATURES, _MOST_WEIGHTS // labels)
+    if len(frequencies) > room:
+        least = max(least, int(np.partition(frequencies, -room - 1)[-room - 1]) + 1)
+    return least

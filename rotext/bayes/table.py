@@ -1,0 +1,82 @@
+"""What both scoring methods share: a table of numbers by feature, summed by document."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rotext.bayes.bags import Bags
+from rotext.bayes.calibration import Calibration
+from rotext.bayes.forms import Forms
+from rotext.bayes.keys import Floats, Indices, Keys, Mask, distinct, find
+
+Rows = NDArray[Any]
+
+
+class Scores(NamedTuple):
+    """A row for each document and a column for each label."""
+
+    scores: Floats
+    """Base-10 log-scores."""
+    trust: Floats
+    """Calibrated probabilities, which decide `sure`."""
+    knows_a_word: Mask
+
+
+class Shares(NamedTuple):
+    """One document's scores, taken apart."""
+
+    by_form: Floats
+    """A row for each form in the batch's `Forms`, a column for each label."""
+    constant: Floats
+
+
+@dataclass(frozen=True)
+class Method(ABC):
+    """A trained scoring method. Labels are numbers here, and a change makes a new object."""
+
+    keys: Keys
+    """The features that it knows, sorted."""
+    table: Rows
+    """A row of numbers for each feature."""
+    calibration: Calibration
+
+    @abstractmethod
+    def collapse(self, forms: Forms, start: int) -> Rows:
+        """The few numbers that scoring needs of each form from `start` on, to be cached."""
+
+    @abstractmethod
+    def score(self, bags: Bags, collapsed: Rows) -> Scores: ...
+
+    @abstractmethod
+    def shares(self, bags: Bags, collapsed: Rows) -> Shares:
+        """`bags` holds one document."""
+
+    @abstractmethod
+    def with_label(self) -> Self:
+        """With one more label, of which nothing is known yet."""
+
+    @abstractmethod
+    def learn(self, bags: Bags, label: int) -> Self:
+        """After one more example."""
+
+    @abstractmethod
+    def unlearn(self, bags: Bags, label: int) -> Self:
+        """Without one example, as far as that is possible short of a refit."""
+
+    def _widened(self, keys: Keys) -> tuple[Keys, Rows]:
+        """Copies of the keys and table, with rows of zeros for the `keys` not yet known."""
+        keys = distinct(keys)
+        new = np.delete(keys, find(self.keys, keys)[0])
+        places = self.keys.searchsorted(new)
+        return np.insert(self.keys, places, new), np.insert(self.table, places, 0, axis=0)
+
+
+def sum_by(groups: Indices, rows: Rows, size: int) -> Floats:
+    """Adds up the rows of each group."""
+    sums = np.empty((size, rows.shape[1]))
+    for column, values in enumerate(rows.T):
+        sums[:, column] = np.bincount(groups, values, size)
+    return sums

@@ -1,0 +1,147 @@
+"""Log-count ratios with a learned trust in each (NBSVM; Wang and Manning, 2012).
+
+A feature has two numbers a label: its ratio times its weight, and its ratio squared. A margin is
+the sum of the first over the root of the sum of the second, so a word's many features collapse
+to two numbers as well, and its share of a score is exact.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from rotext.bayes.bags import Bags
+from rotext.bayes.calibration import softmax
+from rotext.bayes.forms import MARKERS, Forms
+from rotext.bayes.keys import Floats, Keys, Kind, find, kinds_of
+from rotext.bayes.table import Method, Rows, Scores, Shares, sum_by
+
+SMOOTHING = 0.5
+RATIO_POWER = 1.2
+_EMPHASIS = {
+    Kind.TERM: 1.5,
+    Kind.PUNCTUATION: 1.5,
+    Kind.SPELLING: 1.0,
+    Kind.PIECE_3: 0.6,
+    Kind.PIECE_4: 0.8,
+    Kind.PIECE_5: 1.0,
+    Kind.PIECE_6: 0.6,
+    Kind.PAIR: 1.0,
+    Kind.TRAIT: 2.0,
+    Kind.MARKER: 0.0,
+}
+_GRID = 2.0**24
+_LN_10 = np.log(10)
+
+
+def emphasis(keys: Keys) -> Floats:
+    """How much each feature's kind multiplies its ratio."""
+    return np.array([_EMPHASIS[kind] for kind in Kind])[kinds_of(keys)]
+
+
+def on_grid(values: Rows) -> Rows:
+    """Rounded so that sums are exact, and a score cannot depend on the order of its terms."""
+    return (np.round(values * _GRID) / _GRID).astype(np.float32)
+
+
+def by_label(columns: Floats) -> Floats:
+    """Two labels need one column: the second label's. The first is its mirror."""
+    return np.concatenate([-columns, columns], axis=-1) if columns.shape[-1] == 1 else columns
+
+
+@dataclass(frozen=True)
+class Weighted(Method):
+    """The table's left half holds the weighted ratios, and its right half the squared ones."""
+
+    bias: Floats
+    padding: Floats
+    """Added under the root, so that a text of few known words gets a small margin."""
+
+    def collapse(self, forms: Forms, start: int) -> Rows:
+        """The sum of a form's features' rows, then whether it is a known word."""
+        owners, keys = forms.features(start)
+        order = np.argsort(keys)
+        found, rows = find(self.keys, keys[order])
+        owners = owners[order[found]]
+        collapsed = np.zeros((len(forms) - start, self.table.shape[1] + 1), np.float32)
+        collapsed[:, :-1] = sum_by(owners, self.table.take(rows, axis=0), len(collapsed))
+        collapsed[owners[kinds_of(self.keys[rows]) == Kind.TERM], -1] = 1
+        return collapsed
+
+    def score(self, bags: Bags, collapsed: Rows) -> Scores:
+        margins, _, known_words = self._margins(bags, collapsed)
+        logits = self.calibration.logits(by_label(margins))
+        return Scores(logits / _LN_10, softmax(logits), known_words > 0)
+
+    def shares(self, bags: Bags, collapsed: Rows) -> Shares:
+        """A pair's share is split between its two words; a marker leaves its half to the word."""
+        columns = len(self.bias)
+        _, words = bags.distinct_words()
+        sums = sum_by(words, collapsed[words, :columns], len(collapsed))
+        keys, first = np.unique(bags.pair_keys(), return_index=True)
+        found, rows = find(self.keys, keys)
+        ends = np.stack([bags.lefts[first[found]], bags.rights[first[found]]])
+        for end in np.where(ends < len(MARKERS), ends[::-1], ends):
+            sums += sum_by(end, self.table[rows, :columns], len(sums)) / 2
+        sums /= self._margins(bags, collapsed)[1]
+        constant = self.bias + sums[: len(MARKERS)].sum(axis=0)
+        return Shares(
+            by_label(sums) * self.calibration.slope / _LN_10,
+            self.calibration.logits(by_label(constant)) / _LN_10,
+        )
+
+    def with_label(self) -> Self:
+        weights, squares = np.hsplit(self.table, 2)
+        padding = self.padding
+        if len(padding) == 1:
+            squares, padding = squares.repeat(2, axis=1), padding.repeat(2)
+        no_weights = np.zeros((len(weights), 1))
+        table = np.hstack([by_label(weights), no_weights, squares, squares.mean(1, keepdims=True)])
+        return replace(
+            self,
+            table=on_grid(table),
+            bias=np.append(by_label(self.bias), -1.0),
+            padding=np.append(padding, padding.mean()),
+            calibration=self.calibration.with_label(),
+        )
+
+    def learn(self, bags: Bags, label: int) -> Self:
+        """The least change that gives margin 1 (passive-aggressive; Crammer et al., 2006)."""
+        columns = len(self.bias)
+        sides = np.where(np.arange(len(self.calibration.offsets)) == label, 1.0, -1.0)[-columns:]
+        if (sides * self._fresh_margins(bags)[0] >= 1).all():
+            return self
+        owners, word_keys = bags.forms.features()
+        is_present = np.isin(owners, bags.words)
+        mentions = np.concatenate([word_keys[is_present], bags.distinct_pairs()[1]])
+        keys, table = self._widened(mentions)
+        rows, times = np.unique(keys.searchsorted(mentions), return_counts=True)
+
+        new = rows[~table[rows, columns:].any(axis=1)]
+        ratio_of_one_sighting = np.log1p(1 / SMOOTHING) ** RATIO_POWER
+        table[new, columns:] = on_grid((emphasis(keys[new]) * ratio_of_one_sighting) ** 2)[:, None]
+        widened = replace(self, keys=keys, table=table)
+        margins, length = widened._fresh_margins(bags)
+        direction = times[:, None] * table[rows, columns:]
+        shortfall = sides * np.maximum(0, 1 - sides * margins)
+        table[rows, :columns] += on_grid(direction * shortfall * length / (times @ direction))
+        return widened
+
+    def unlearn(self, bags: Bags, label: int) -> Self:
+        """Weights cannot be taken apart by example: only a refit forgets."""
+        return self
+
+    def _fresh_margins(self, bags: Bags) -> tuple[Floats, Floats]:
+        margins, lengths, _ = self._margins(bags, self.collapse(bags.forms, 0))
+        return margins[0], lengths[0]
+
+    def _margins(self, bags: Bags, collapsed: Rows) -> tuple[Floats, Floats, Floats]:
+        """Each document's margins, the lengths that divided them, and its known words."""
+        documents, words = bags.distinct_words()
+        sums = sum_by(documents, collapsed.take(words, axis=0), bags.size)
+        documents, keys = bags.distinct_pairs()
+        found, rows = find(self.keys, keys)
+        sums[:, :-1] += sum_by(documents[found], self.table.take(rows, axis=0), bags.size)
+        columns = len(self.bias)
+        lengths = np.sqrt(sums[:, columns:-1] + self.padding)
+        return sums[:, :columns] / lengths + self.bias, lengths, sums[:, -1]
