@@ -1,0 +1,1 @@
+"""The classifier, its analyzers and its file."""

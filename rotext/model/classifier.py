@@ -1,0 +1,272 @@
+"""The classifier as programs see it."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple, Self, Unpack
+
+from rotext.errors import InputError, ModelError, UsageError
+from rotext.model.analyzers import make_analyzer
+from rotext.model.fit import Fit
+from rotext.model.given import Data, Given, as_document, as_item, as_items, labelled
+from rotext.model.learning import Changes, Keeper
+from rotext.model.ledger import Example, as_examples, digest_of, distinct_examples
+from rotext.model.prediction import Explanation, Prediction
+from rotext.model.reader import batched
+from rotext.model.records import State
+from rotext.model.scorer import Scorer
+from rotext.model.settings import Options, Settings
+from rotext.model.store import FORMAT, Store
+from rotext.paths import bundled
+from rotext.sources import RawMail, label_key
+from rotext.sources.mail import Item
+
+_SPAM_NAMES = ("spam", "junk")
+_SHARED_FROM_EXAMPLES = 5
+_BATCHES_WORTH_WORKERS = 4
+
+
+class Export(NamedTuple):
+    classifier: "Classifier"
+    agreement: float
+    """The share of the original's examples on which the two give the same label."""
+
+
+class Classifier:
+    """A model: empty from `Classifier()`, or from `train` or `load`.
+
+    Once a model has a file, `learn`, `forget` and `refit` change that file at once.
+
+    >>> model = Classifier.train([("Cumpărați acum!", "spam"), ("Raportul e gata", "ham")])
+    >>> model.classify("cumpara").label
+    'spam'
+    """
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        self._open(Store.new(State(Settings(**options))))
+
+    @classmethod
+    def train(cls, data: Data, **options: Unpack[Options]) -> Self:
+        """Repeated examples count once, and those that stand under two labels are left out."""
+        settings = Settings(**options)
+        examples = distinct_examples(labelled(data), settings)
+        labels = sorted({example.label for example in examples})
+        if not labels:
+            raise InputError("there are no examples to train on; give data that holds some")
+        if len(labels) == 1:
+            raise InputError(
+                f"every example has the one label {labels[0]!r}; add examples of a second label"
+            )
+        if settings.spam_label:
+            _named(settings.spam_label, labels)
+        return cls._holding(State(settings), Fit.train(examples, settings), examples)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], min_precision: float | None = None) -> Self:
+        """Opens a model file. `min_precision` stands in for the one that it was trained with."""
+        return cls.__new__(cls)._open(Store(Path(path)), min_precision)
+
+    @classmethod
+    def starter(cls, min_precision: float | None = None) -> Self:
+        """The spam model that ships with rotext. It knows only model-written mail."""
+        return cls.load(bundled("models") / "starter.rotext", min_precision)
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
+        """A model that has no file yet moves into this one; any other is copied there."""
+        path = Path(path)
+        if self.path and path.exists() and path.samefile(self.path):
+            return
+        self._keeper.store.copy_to(path, overwrite)
+        if not self.path:
+            self._keeper.store = Store(path)
+
+    def classify(self, document: Given) -> Prediction:
+        return self._scorer().predict([as_item(document)])[0]
+
+    def classify_many(self, documents: Iterable[Given], workers: int = 1) -> Iterator[Prediction]:
+        """Streams a prediction for each document, in order. Workers start on large input only."""
+        scorer = self._scorer()
+        batches = batched(as_items(documents), _size)
+        if workers <= 1:
+            return chain.from_iterable(map(scorer.predict, batches))
+        return chain.from_iterable(_predict_on_cores(scorer, batches, workers))
+
+    def explain(self, document: Given, label: str | None = None) -> Explanation:
+        """Takes apart the score of `label`, by default the best one."""
+        if (loaded := as_document(document)).error:
+            raise InputError(f"{loaded.id or 'the mail'} cannot be read: {loaded.error}")
+        return self._scorer().explain(loaded, label and _named(label, self.labels))
+
+    def learn(self, document: Given, label: str) -> Changes:
+        """Takes effect at once. A known document changes nothing, or moves to the new label."""
+        return self.learn_many([(document, label)])
+
+    def learn_many(self, data: Data) -> Changes:
+        """Reads all the data first, so that bad input changes nothing."""
+        self._keeper.require_ledger(self._state)
+        return self._keeper.learn([e for _, e in as_examples(labelled(data), self.settings)])
+
+    def forget(self, document: Given) -> Changes:
+        """Its last trace goes with the next refit, which a small model does at once."""
+        return self.forget_many([document])
+
+    def forget_many(self, documents: Iterable[Given]) -> Changes:
+        return self._keeper.forget(list(self._digests(documents)))
+
+    def learned_labels(self, documents: Iterable[Given]) -> list[str | None]:
+        """The label that each document was learned under, if the ledger holds it."""
+        digests = list(self._digests(documents))
+        with self._keeper.store.transaction() as records:
+            return list(map(records.label_of, digests))
+
+    def refit(self) -> None:
+        """Makes the model what `train` would make of its ledger. Scoring and learning go on."""
+        self._keeper.refit()
+
+    def expire(self, keep: int | None = None, max_age: float | None = None) -> int:
+        """Forgets all but each label's `keep` newest, and what is over `max_age` days old."""
+        return self._keeper.expire(keep, max_age)
+
+    def refresh(self) -> None:
+        """Picks up what other processes have done to the file. Cheap if they did nothing."""
+        self._keeper.refresh()
+
+    def scoring_only(self) -> Self:
+        """A copy with the same scores and no ledger."""
+        return self._holding(State(self.settings, self.info()["labels"]), self._scorer().fit)
+
+    def export(self) -> Export:
+        """A scoring-only model to share: no addresses, and nothing from under five examples."""
+        self.refresh()
+        examples, _ = self._keeper.ledger()
+        original = self._scorer().fit.best_labels(examples, self.settings)
+        fit = Fit.train(examples, self.settings, _SHARED_FROM_EXAMPLES)
+        if not fit or not len(fit.method.keys):
+            raise ModelError("too few examples share any word for an export; learn more first")
+        same = sum(map(str.__eq__, original, fit.best_labels(examples, self.settings)))
+        counts = dict(sorted(Counter(example.label for example in examples).items()))
+        return Export(self._holding(State(self.settings, counts), fit), same / len(examples))
+
+    def info(self) -> dict[str, Any]:
+        """What `rotext info --format json` prints."""
+        with self._keeper.store.transaction() as records:
+            examples, size = self._state.examples or records.label_counts(), records.size()
+        fit = self._keeper.current[1]
+        return {
+            "labels": examples,
+            **asdict(self.settings),
+            "pieces": self.settings.uses_pieces,
+            "spam_label": self.spam_label,
+            "features": len(fit.method.keys) if fit else 0,
+            "sure_above": self.sure_above,
+            "coverage": fit.method.calibration.coverage(self._scorer().cutoffs) if fit else 0,
+            "scoring_only": not self.has_ledger,
+            "unfitted_changes": self._keeper.unfitted(),
+            "refit_due": self.refit_due,
+            "format": FORMAT,
+            "bytes": size,
+        }
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The labels that it can give: none until it has examples of two."""
+        return tuple(self._state.labels)
+
+    @property
+    def spam_label(self) -> str | None:
+        by_key = {label_key(label): label for label in self.labels}
+        names = [self.settings.spam_label] if self.settings.spam_label else _SPAM_NAMES
+        return next((by_key[key] for key in map(label_key, names) if key in by_key), None)
+
+    @property
+    def sure_above(self) -> dict[str, float]:
+        """The calibrated probability above which each label is sure; 1 if it never is."""
+        cutoffs = self._scorer().cutoffs.tolist() if self.labels else []
+        return dict(zip(self.labels, cutoffs, strict=True))
+
+    @property
+    def settings(self) -> Settings:
+        stored = self._state.settings
+        if self._min_precision is None:
+            return stored
+        return replace(stored, min_precision=self._min_precision)
+
+    @property
+    def path(self) -> Path | None:
+        return self._keeper.store.path
+
+    @property
+    def has_ledger(self) -> bool:
+        return self._state.examples is None
+
+    @property
+    def refit_due(self) -> bool:
+        return self._keeper.is_due()
+
+    def __getstate__(self) -> tuple[Store, float | None]:
+        """A copy lives in memory, and leaves the original's file alone."""
+        return self._keeper.store, self._min_precision
+
+    def __setstate__(self, state: tuple[Store, float | None]) -> None:
+        self._open(*state)
+
+    def _open(self, store: Store, min_precision: float | None = None) -> Self:
+        self._keeper = Keeper(store)
+        self._min_precision = min_precision
+        self._cached: tuple[Settings, Scorer] | None = None
+        return self
+
+    @classmethod
+    def _holding(cls, state: State, fit: Fit | None, examples: Iterable[Example] = ()) -> Self:
+        store = Store.new(state)
+        with store.transaction(write=True) as records:
+            records.add(examples)
+            records.set_fit(state, fit)
+            state.origin, state.fitted_through = state.revision, records.count_after(0)
+            records.set_state(state)
+        return cls.__new__(cls)._open(store)
+
+    @property
+    def _state(self) -> State:
+        return self._keeper.current[0]
+
+    def _scorer(self) -> Scorer:
+        state, fit = self._keeper.current
+        if not fit:
+            raise ModelError(
+                f"{self.path or 'the model'} knows fewer than two labels; "
+                "learn examples of a second label"
+            )
+        cached = self._cached
+        if not cached or cached[1].fit is not fit or cached[0] != state.settings:
+            self._cached = cached = state.settings, Scorer(fit, self.settings, self.spam_label)
+        return cached[1]
+
+    def _digests(self, documents: Iterable[Given]) -> Iterator[bytes]:
+        analyzer = make_analyzer(self.settings.analyzer)
+        return (digest_of(as_document(item), analyzer) for item in as_items(documents))
+
+
+def _named(wanted: str, labels: Iterable[str]) -> str:
+    by_key = {label_key(label): label for label in labels}
+    if label_key(wanted) not in by_key:
+        raise UsageError(f"there is no label {wanted!r}; use one of {', '.join(by_key.values())}")
+    return by_key[label_key(wanted)]
+
+
+def _size(item: Item) -> int:
+    return len(item.raw if isinstance(item, RawMail) else item.text)
+
+
+def _predict_on_cores(
+    scorer: Scorer, batches: Iterator[list[Item]], workers: int
+) -> Iterator[list[Prediction]]:
+    first = list(islice(batches, _BATCHES_WORTH_WORKERS))
+    if len(first) < _BATCHES_WORTH_WORKERS:
+        return map(scorer.predict, first)
+    from rotext.model.workers import predict_in_workers
+
+    return predict_in_workers(scorer, chain(first, batches), workers)

@@ -1,0 +1,104 @@
+"""Everything that scoring needs, and how a ledger's examples become it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from rotext.bayes.bags import Bags
+from rotext.bayes.table import Method
+from rotext.model.glossary import Glossary
+from rotext.model.ledger import Example
+from rotext.model.reader import Reader, batched
+from rotext.model.settings import Settings
+from rotext.progress import working
+
+
+@dataclass(frozen=True)
+class Fit:
+    labels: tuple[str, ...]
+    method: Method
+    glossary: Glossary
+
+    @classmethod
+    def train(
+        cls, examples: Iterable[Example], settings: Settings, min_examples: int | None = None
+    ) -> Self | None:
+        """None if there are not yet two labels. The order of the examples does not matter.
+
+        With `min_examples`, for sharing, addresses and whatever is rarer than that are left out.
+        """
+        from rotext.bayes.train_classic import train_classic
+        from rotext.bayes.train_weighted import train_weighted
+
+        ordered = sorted(examples, key=lambda example: example.digest)
+        labels = sorted({example.label for example in ordered})
+        if len(labels) < 2:
+            return None
+        numbers = {label: number for number, label in enumerate(labels)}
+        truths = np.array([numbers[example.label] for example in ordered])
+        reader = Reader(settings, Glossary(), keep_meanings=True)
+        batches = (
+            Bags.unpack(reader.forms, [example.bag for example in batch])
+            for batch in batched(ordered, _bag_size)
+        )
+        train = train_classic if settings.method == "classic" else train_weighted
+        with working("Fitting"):
+            method = train(
+                _without_addresses(batches) if min_examples else batches,
+                reader.forms,
+                truths,
+                min_examples or 1,
+            )
+        meanings = reader.meanings.new
+        if min_examples:
+            seen = Counter(form for example in ordered for form in example.bag.forms.split("\n"))
+            meanings = {
+                form: meaning
+                for form, meaning in meanings.items()
+                if seen[form] >= min_examples and not _is_address(form)
+            }
+        return cls(tuple(labels), method, Glossary().extended(meanings))
+
+    def learn(self, example: Example, settings: Settings) -> Self:
+        fit = self
+        if example.label not in self.labels:
+            labels = (*self.labels, example.label)
+            fit = replace(self, labels=labels, method=self.method.with_label())
+        reader = Reader(settings, self.glossary, keep_meanings=True)
+        bags = Bags.unpack(reader.forms, [example.bag])
+        method = fit.method.learn(bags, fit.labels.index(example.label))
+        if method is self.method:
+            return self
+        return replace(fit, method=method, glossary=self.glossary.extended(reader.meanings.new))
+
+    def unlearn(self, example: Example, settings: Settings) -> Self:
+        bags = Bags.unpack(Reader(settings, self.glossary).forms, [example.bag])
+        method = self.method.unlearn(bags, self.labels.index(example.label))
+        return self if method is self.method else replace(self, method=method)
+
+    def best_labels(self, examples: Iterable[Example], settings: Settings) -> list[str]:
+        best: list[int] = []
+        for batch in batched(examples, _bag_size):
+            bags = Bags.unpack(Reader(settings, self.glossary).forms, [e.bag for e in batch])
+            scores = self.method.score(bags, self.method.collapse(bags.forms, 0)).scores
+            best += scores.argmax(axis=1).tolist()
+        return [self.labels[number] for number in best]
+
+
+def _bag_size(example: Example) -> int:
+    return len(example.bag.forms)
+
+
+def _is_address(form: str) -> bool:
+    """A mail address, or a word of a sender's name."""
+    return (len(form) > 1 and "@" in form) or form.startswith(" from-name:")
+
+
+def _without_addresses(batches: Iterable[Bags]) -> Iterator[Bags]:
+    is_address = bytearray()
+    for bags in batches:
+        is_address.extend(map(_is_address, bags.forms.names[len(is_address) :]))
+        yield bags.without(np.array(is_address, bool))

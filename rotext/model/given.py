@@ -1,0 +1,56 @@
+"""What Python callers may pass for a document or for training data."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from rotext.document import Document
+from rotext.errors import UsageError
+from rotext.sources import RawMail, load, read
+from rotext.sources.mail import Item
+
+Given = str | bytes | Document | RawMail
+"""A text, a raw mail, or what `rotext.read` yields."""
+Data = str | os.PathLike[str] | Iterable[Document | tuple[Given, str]]
+"""A path or corpus name, labelled documents, or (document, label) pairs."""
+
+
+def as_item(given: Given) -> Item:
+    if isinstance(given, str):
+        return Document(given)
+    if isinstance(given, Item):
+        return given
+    if isinstance(given, bytes):
+        return RawMail(given)
+    raise UsageError(
+        f"a {type(given).__name__} is not a document; give a text, a mail's bytes, "
+        "or what rotext.read() yields for a file"
+    )
+
+
+def as_items(many: Iterable[Given]) -> Iterator[Item]:
+    if isinstance(many, str | bytes | os.PathLike | Item):
+        raise UsageError("many documents were expected; give a list, or rotext.read(path)")
+    return map(as_item, many)
+
+
+def as_document(given: Given, label: str | None = None) -> Document:
+    document = load(as_item(given))
+    return document if label is None else replace(document, label=label)
+
+
+def labelled(data: Data) -> Iterator[Document]:
+    if isinstance(data, str | os.PathLike):
+        yield from read(data, labelled=True)
+        return
+    for example in data:
+        match example:
+            case Document():
+                yield example
+            case [given, str(label)]:
+                yield as_document(given, label)
+            case _:
+                raise UsageError(
+                    f"{example!r:.60} is not an example; give (text, label) pairs whose labels "
+                    "are strings, labelled Documents, or a path"
+                )

@@ -1,0 +1,205 @@
+"""Changes to a stored model: corrections, forgetting and refits, safe among many processes."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rotext.errors import ModelError, UsageError
+from rotext.model.fit import Fit
+from rotext.model.ledger import Example
+from rotext.model.records import Records, State
+from rotext.model.store import Store
+from rotext.sources import label_key
+
+# Shares of the ledger: a refit is due once this much is new,
+_DUE = 0.05
+# and costs less than a step for each example once this much comes at a time.
+_BULK = 0.2
+_FEW = 20
+_QUICK_BYTES = 5_000_000
+_STEPS_AT_ONCE = 100
+_READ_AT_ONCE = 2000
+_DAY = 86_400
+
+
+class Changes(NamedTuple):
+    """What became of the documents given to `learn` or `forget`."""
+
+    learned: int = 0
+    moved: int = 0
+    forgotten: int = 0
+    unchanged: int = 0
+
+
+@dataclass
+class _Edit:
+    records: Records
+    state: State
+    fit: Fit | None
+
+
+class Keeper:
+    """Holds a store's latest fit, so that it is read again only when someone has changed it."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.current: tuple[State, Fit | None]
+        with store.transaction() as records:
+            state = records.state()
+            self.current = state, records.fit(state)
+
+    def refresh(self) -> None:
+        with self.store.transaction() as records:
+            self.current = self._latest(records)
+
+    def learn(self, examples: Sequence[Example]) -> Changes:
+        with self.store.transaction() as records:
+            is_bulk = len(examples) > max(_FEW, _BULK * records.count_after(0))
+        at_once = len(examples) if is_bulk else _STEPS_AT_ONCE
+        outcomes: Counter[str] = Counter()
+        for start in range(0, len(examples), at_once):
+            with self._editing() as edit:
+                labels = {label_key(label): label for label in edit.records.label_counts()}
+                for example in examples[start : start + at_once]:
+                    label = labels.setdefault(label_key(example.label), example.label)
+                    outcomes[_enter(edit, example._replace(label=label), step=not is_bulk)] += 1
+        if outcomes["unchanged"] < len(examples) and not is_bulk:
+            self._refit_if_quick([example.digest for example in examples])
+        elif is_bulk and self.unfitted():
+            self.refit()
+        return Changes(**outcomes)
+
+    def forget(self, digests: Sequence[bytes]) -> Changes:
+        with self._editing() as edit:
+            forgotten = sum(_withdraw(edit, digest) for digest in digests)
+            edit.state.forgotten += forgotten
+        if forgotten:
+            self._refit_if_quick()
+        return Changes(forgotten=forgotten, unchanged=len(digests) - forgotten)
+
+    def expire(self, keep: int | None, max_age: float | None) -> int:
+        before = -sys.maxsize if max_age is None else time.time() - max_age * _DAY
+        with self._editing() as edit:
+            expired = edit.records.expire(before, sys.maxsize if keep is None else keep)
+            if expired and len(edit.records.label_counts()) < 2:
+                raise UsageError(
+                    "that would leave fewer than two labels, so nothing was expired; keep more"
+                )
+            edit.state.forgotten += expired
+        return expired
+
+    def unfitted(self) -> int:
+        """How many changes the last full fit has not seen."""
+        with self.store.transaction() as records:
+            state = records.state()
+            return records.count_after(state.fitted_through) + state.forgotten
+
+    def is_due(self) -> bool:
+        with self.store.transaction() as records:
+            state = records.state()
+            new = records.count_after(state.fitted_through)
+            return bool(state.forgotten) or new > _DUE * records.count_after(0)
+
+    def refit(self, insist_on: Iterable[bytes] = ()) -> None:
+        """Fits without a lock, then takes a step for each example that came in the meantime."""
+        while True:
+            self.refresh()
+            before = self.current[0]
+            examples, last_id = self.ledger()
+            fit = Fit.train(examples, before.settings)
+            if fit and before.settings.method == "weighted":
+                fit = _insisting(fit, examples, set(insist_on), before)
+            with self._editing() as edit:
+                state = edit.state
+                if (state.origin, state.refits) != (before.origin, before.refits):
+                    # Another process has refitted or retrained it, and may have seen more.
+                    if state.fitted_through >= last_id and not state.forgotten:
+                        return
+                    continue
+                late, _ = edit.records.examples_after(last_id)
+                if late and not fit:
+                    continue
+                for example in late:
+                    fit = fit and fit.learn(example, state.settings)
+                edit.fit = fit
+                state.refits += 1
+                state.fitted_through = last_id
+                state.forgotten -= before.forgotten
+                return
+
+    def ledger(self) -> tuple[list[Example], int]:
+        """Every example, and the last id. Short reads keep no writer, and so no mail, waiting."""
+        self.require_ledger(self.current[0])
+        examples: dict[bytes, Example] = {}
+        last_id = 0
+        while True:
+            with self.store.transaction() as records:
+                page, last_id = records.examples_after(last_id, _READ_AT_ONCE)
+            if not page:
+                return list(examples.values()), last_id
+            examples.update((example.digest, example) for example in page)
+
+    def require_ledger(self, state: State) -> None:
+        if state.examples is not None:
+            raise ModelError(
+                f"{self.store.path or 'this model'} is a scoring-only model, with no ledger of "
+                "examples; use the model that it came from, or train your own"
+            )
+
+    def _refit_if_quick(self, insist_on: Iterable[bytes] = ()) -> None:
+        with self.store.transaction() as records:
+            is_quick = records.size() <= _QUICK_BYTES
+            is_first = not records.state().labels and len(records.label_counts()) > 1
+        if is_first or (is_quick and self.is_due()):
+            self.refit(insist_on)
+
+    def _latest(self, records: Records) -> tuple[State, Fit | None]:
+        state, (known, fit) = records.state(), self.current
+        return state, fit if state.revision == known.revision else records.fit(state)
+
+    @contextmanager
+    def _editing(self) -> Iterator[_Edit]:
+        self.require_ledger(self.current[0])
+        with self.store.transaction(write=True) as records:
+            state, fit = self._latest(records)
+            self.require_ledger(state)
+            yield (edit := _Edit(records, state, fit))
+            if edit.fit is not fit:
+                records.set_fit(state, edit.fit)
+                records.shrink()
+            if state != records.state():
+                records.set_state(state)
+        self.current = state, edit.fit
+
+
+def _enter(edit: _Edit, example: Example, step: bool) -> str:
+    """Returns the field of `Changes` that counts what happened."""
+    if edit.records.label_of(example.digest) == example.label:
+        return "unchanged"
+    is_move = _withdraw(edit, example.digest)
+    edit.records.add([example])
+    if edit.fit and step:
+        edit.fit = edit.fit.learn(example, edit.state.settings)
+    return "moved" if is_move else "learned"
+
+
+def _withdraw(edit: _Edit, digest: bytes) -> bool:
+    old = edit.records.remove(digest)
+    if old and edit.fit and old.label in edit.fit.labels:
+        edit.fit = edit.fit.unlearn(old, edit.state.settings)
+    return old is not None
+
+
+def _insisting(fit: Fit, examples: list[Example], digests: set[bytes], state: State) -> Fit:
+    """A refit may outvote the very correction that set it off; that one gets its step again."""
+    corrections = [example for example in examples if example.digest in digests]
+    for example, label in zip(
+        corrections, fit.best_labels(corrections, state.settings), strict=True
+    ):
+        if label != example.label:
+            fit = fit.learn(example, state.settings)
+    return fit

@@ -1,0 +1,78 @@
+"""Documents as a model remembers them."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from typing import NamedTuple
+
+from rotext.bayes.bags import Bag
+from rotext.document import Document
+from rotext.errors import InputError
+from rotext.model.analyzers import Analyzer
+from rotext.model.glossary import Glossary
+from rotext.model.reader import Reader, batched, document_size
+from rotext.model.settings import Settings
+from rotext.sources.labels import Spellings
+
+log = logging.getLogger(__name__)
+
+_NAMED_CONFLICTS = 3
+
+
+class Example(NamedTuple):
+    digest: bytes
+    label: str
+    date: float | None
+    bag: Bag
+
+
+def digest_of(document: Document, analyzer: Analyzer) -> bytes:
+    """The same for a mail however it travelled: only its sender and its words count."""
+    words = " ".join(analyzer.form(document.content).split())
+    identity = f"{document.sender}\n{words}".encode(errors="replace")
+    return blake2b(identity, digest_size=16).digest()
+
+
+def as_examples(
+    documents: Iterable[Document], settings: Settings
+) -> Iterator[tuple[Document, Example]]:
+    reader = Reader(settings, Glossary())
+    for batch in batched(documents, document_size):
+        if reader.is_full:
+            reader = Reader(settings, Glossary())
+        for document, bag in zip(batch, reader.read(batch).pack(), strict=True):
+            if document.error:
+                raise InputError(f"{document.id} cannot be learned: {document.error}")
+            if not (label := (document.label or "").strip()):
+                raise InputError(
+                    f"{document.id or 'an example'} has no label; give every example one"
+                )
+            yield document, Example(digest_of(document, reader.analyzer), label, document.date, bag)
+
+
+def distinct_examples(documents: Iterable[Document], settings: Settings) -> list[Example]:
+    """Each example once, without those that stand under two labels."""
+    examples: dict[bytes, Example] = {}
+    spellings = Spellings()
+    conflicts: dict[bytes, str] = {}
+    repeats = 0
+    for document, example in as_examples(documents, settings):
+        label = spellings[example.label]
+        if (first := examples.get(example.digest)) is None:
+            examples[example.digest] = example._replace(label=label)
+        elif first.label == label:
+            repeats += 1
+        else:
+            name = document.id or repr(document.content[:40])
+            conflicts[example.digest] = f"{name} ({first.label}, {label})"
+    if repeats:
+        log.warning("examples that repeat an earlier one and count once: %d", repeats)
+    if conflicts:
+        named = list(conflicts.values())[:_NAMED_CONFLICTS]
+        log.warning(
+            "examples that stand under two labels and are left out: %d: %s%s",
+            len(conflicts),
+            ", ".join(named),
+            ", ..." if len(conflicts) > len(named) else "",
+        )
+    return [example for digest, example in examples.items() if digest not in conflicts]

@@ -1,0 +1,177 @@
+"""The tables of a model file, read and written inside one transaction."""
+
+import io
+import json
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from typing import Any
+
+import numpy as np
+from xxhash import xxh3_128
+
+from rotext.bayes.bags import Bag
+from rotext.bayes.calibration import Calibration
+from rotext.bayes.classic import Classic
+from rotext.bayes.weighted import Weighted
+from rotext.model.fit import Fit
+from rotext.model.glossary import Glossary
+from rotext.model.ledger import Example
+from rotext.model.settings import Settings
+
+SCHEMA = """
+CREATE TABLE state (json TEXT NOT NULL);
+CREATE TABLE arrays (name TEXT PRIMARY KEY, npy BLOB NOT NULL);
+CREATE TABLE ledger (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    digest BLOB NOT NULL UNIQUE,
+    label TEXT NOT NULL,
+    date INTEGER NOT NULL,
+    forms TEXT NOT NULL,
+    counts BLOB NOT NULL,
+    pairs BLOB NOT NULL
+);
+CREATE INDEX ledger_by_label ON ledger (label, date);
+"""
+_EXAMPLE = "digest, label, date, forms, counts, pairs"
+_METHODS: dict[str, Any] = {"classic": Classic, "weighted": Weighted}
+
+
+@dataclass
+class State:
+    settings: Settings
+    examples: dict[str, int] | None = None
+    """Examples by label in a scoring-only model. None if there is a ledger to count."""
+    labels: list[str] = field(default_factory=list)
+    """The fit's labels, in the order of its columns; empty if there is no fit yet."""
+    revision: str = ""
+    """A checksum of the fit as it stands."""
+    origin: str = ""
+    """The first revision. It tells a model from one that was trained over it."""
+    refits: int = 0
+    fitted_through: int = 0
+    """The last ledger id that the last full fit saw."""
+    forgotten: int = 0
+    """How many examples left the ledger since, and so still show in the fit."""
+
+
+class Records:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._run = connection.execute
+        self._run_many = connection.executemany
+
+    def state(self) -> State:
+        with _reading():
+            values = json.loads(self._run("SELECT json FROM state").fetchone()[0])
+            return State(**values | {"settings": Settings(**values["settings"])})
+
+    def set_state(self, state: State) -> None:
+        self._run("REPLACE INTO state (rowid, json) VALUES (1, ?)", [json.dumps(asdict(state))])
+
+    def fit(self, state: State) -> Fit | None:
+        if not state.labels:
+            return None
+        with _reading():
+            blobs = dict(self._run("SELECT name, npy FROM arrays"))
+            if _checksum(state.labels, blobs) != state.revision:
+                raise ValueError("wrong checksum")
+
+            def part(prefix: str) -> dict[str, Any]:
+                return {
+                    name.removeprefix(prefix): np.load(io.BytesIO(blob), allow_pickle=False)
+                    for name, blob in blobs.items()
+                    if name.startswith(prefix)
+                }
+
+            calibration = Calibration(**part("calibration."))
+            method = _METHODS[state.settings.method](calibration=calibration, **part("method."))
+            return Fit(tuple(state.labels), method, Glossary(**part("glossary.")))
+
+    def set_fit(self, state: State, fit: Fit | None) -> None:
+        """Also notes the fit's labels and revision in `state`, which the caller then stores."""
+        blobs = dict(_blobs(fit, "")) if fit else {}
+        self._run("DELETE FROM arrays")
+        self._run_many("INSERT INTO arrays VALUES (?, ?)", blobs.items())
+        state.labels = list(fit.labels) if fit else []
+        state.revision = _checksum(state.labels, blobs)
+
+    def add(self, examples: Iterable[Example]) -> None:
+        now = time.time()  # Spam lies about its date, and would never expire.
+        self._run_many(
+            f"INSERT INTO ledger ({_EXAMPLE}) VALUES (?, ?, ?, ?, ?, ?)",
+            ((e.digest, e.label, int(min(e.date or now, now)), *e.bag) for e in examples),
+        )
+
+    def label_of(self, digest: bytes) -> str | None:
+        row = self._run("SELECT label FROM ledger WHERE digest = ?", [digest]).fetchone()
+        return row[0] if row else None
+
+    def remove(self, digest: bytes) -> Example | None:
+        row = self._run(f"SELECT {_EXAMPLE} FROM ledger WHERE digest = ?", [digest]).fetchone()
+        self._run("DELETE FROM ledger WHERE digest = ?", [digest])
+        return _example(row) if row else None
+
+    def expire(self, before: float, keep: int) -> int:
+        """Drops what is older than `before`, and all but each label's `keep` newest."""
+        return self._run(
+            """DELETE FROM ledger WHERE date < ? OR id IN (
+                SELECT id FROM (
+                    SELECT id, row_number() OVER (PARTITION BY label ORDER BY date DESC, id DESC)
+                    AS age FROM ledger
+                ) WHERE age > ?)""",
+            [before, keep],
+        ).rowcount
+
+    def examples_after(self, last_id: int, limit: int = -1) -> tuple[list[Example], int]:
+        """In the order in which they were learned, and the id to go on from."""
+        query = f"SELECT {_EXAMPLE}, id FROM ledger WHERE id > ? ORDER BY id LIMIT ?"
+        rows = self._run(query, [last_id, limit]).fetchall()
+        return list(map(_example, rows)), rows[-1][-1] if rows else last_id
+
+    def count_after(self, last_id: int) -> int:
+        return int(self._run("SELECT count(*) FROM ledger WHERE id > ?", [last_id]).fetchone()[0])
+
+    def label_counts(self) -> dict[str, int]:
+        return dict(self._run("SELECT label, count(*) FROM ledger GROUP BY label ORDER BY label"))
+
+    def size(self) -> int:
+        """Of the whole model, in bytes."""
+        query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        return int(self._run(query).fetchone()[0])
+
+    def shrink(self) -> None:
+        """Gives free pages back to the disk. Python steps the pragma once, which frees one."""
+        for _ in range(self._run("PRAGMA freelist_count").fetchone()[0]):
+            self._run("PRAGMA incremental_vacuum")
+
+
+def _example(row: Sequence[Any]) -> Example:
+    return Example(row[0], row[1], row[2], Bag(*row[3:6]))
+
+
+def _blobs(part: Any, name: str) -> Iterator[tuple[str, bytes]]:
+    for member in fields(part):
+        value = getattr(part, member.name)
+        if is_dataclass(value):
+            yield from _blobs(value, member.name)
+        elif isinstance(value, np.ndarray):
+            np.save(file := io.BytesIO(), value)
+            yield f"{name}.{member.name}", file.getvalue()
+
+
+def _checksum(labels: Sequence[str], blobs: dict[str, bytes]) -> str:
+    checksum = xxh3_128(json.dumps(labels).encode())
+    for name in sorted(blobs):
+        checksum.update(blobs[name])
+    return checksum.hexdigest()
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    """Nonsense in a row is damage, like a broken page."""
+    try:
+        yield
+    except (ValueError, TypeError, KeyError, EOFError) as error:
+        raise sqlite3.DatabaseError(error) from error

@@ -1,0 +1,109 @@
+"""The one scoring path: documents to predictions."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from rotext.bayes.calibration import softmax
+from rotext.bayes.forms import Growing
+from rotext.bayes.keys import Kind, kinds_of
+from rotext.document import Document
+from rotext.model.fit import Fit
+from rotext.model.prediction import Explanation, Prediction, Share
+from rotext.model.reader import Reader, trait_form
+from rotext.model.settings import Settings
+from rotext.sources.mail import Item, load
+
+
+class Scorer:
+    """Scores with one `Fit`, and caches what it works out about each word. Thread-safe."""
+
+    def __init__(self, fit: Fit, settings: Settings, spam_label: str | None) -> None:
+        self.fit = fit
+        spam = fit.labels.index(spam_label) if spam_label in fit.labels else None
+        self.cutoffs = fit.method.calibration.cutoffs(spam, settings.min_precision)
+        self._spam_label = spam_label
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._forget_words()
+
+    def __reduce__(self) -> tuple[type["Scorer"], tuple[Fit, Settings, str | None]]:
+        """A copy starts with a lock and a cache of its own."""
+        return Scorer, (self.fit, self._settings, self._spam_label)
+
+    def predict(self, items: Sequence[Item]) -> list[Prediction]:
+        documents = list(map(load, items))
+        with self._lock:
+            if self._reader.is_full:
+                self._forget_words()
+            bags = self._reader.read(documents)
+            if (known := len(self._collapsed.values)) < len(bags.forms):
+                self._collapsed.extend(self.fit.method.collapse(bags.forms, known))
+            scores, trust, knows_a_word = self.fit.method.score(bags, self._collapsed.values)
+        best = scores.argmax(axis=1)
+        is_sure = knows_a_word & (trust[np.arange(len(best)), best] > self.cutoffs[best])
+        probabilities = softmax(scores * np.log(10))
+        labels = self.fit.labels
+        return [
+            Prediction(document.id, None, error=document.error)
+            if document.error
+            else Prediction(
+                document.id,
+                labels[number],
+                sure,
+                dict(zip(labels, shares)),  # noqa: B905 (a keyword doubles the cost of zip)
+                dict(zip(labels, logs)),  # noqa: B905
+            )
+            for document, number, sure, shares, logs in zip(
+                documents,
+                best.tolist(),
+                is_sure.tolist(),
+                probabilities.tolist(),
+                scores.tolist(),
+                strict=True,
+            )
+        ]
+
+    def explain(self, document: Document, label: str | None) -> Explanation:
+        [prediction] = self.predict([document])
+        label = label or str(prediction.label)
+        column = self.fit.labels.index(label)
+        # A reader of its own numbers this document's forms and no others.
+        reader = Reader(self._settings, self.fit.glossary)
+        bags = reader.read([document])
+        by_form, constant = self.fit.method.shares(bags, self.fit.method.collapse(bags.forms, 0))
+        share_of = dict(zip(bags.forms, by_form[:, column].tolist(), strict=True))
+        is_word = dict(zip(bags.forms, kinds_of(bags.forms.terms()) == Kind.TERM, strict=True))
+
+        tokens = list(reader.written_forms(document))
+        counts = Counter(form for _, form in tokens)
+        first_written = {form: written for written, form in reversed(tokens)}
+        shares = [
+            Share(
+                first_written[form],
+                reader.analyzer.show(first_written[form], term),
+                share_of[form],
+                counts[form],
+                "word" if is_word[form] else "punctuation",
+            )
+            for form, term in zip(counts, reader.meanings.read(list(counts)).terms, strict=True)
+        ]
+        traits = {trait_form(trait): trait for trait in document.traits}
+        shares += [Share(trait, "", share_of[form], 1, "header") for form, trait in traits.items()]
+        return Explanation(
+            prediction,
+            label,
+            prediction.scores[label],
+            float(constant[column]),
+            sorted(
+                (share for share in shares if share.share or share.kind == "word"),
+                key=lambda share: -abs(share.share),
+            ),
+            [(written, share_of[form]) for written, form in tokens],
+        )
+
+    def _forget_words(self) -> None:
+        self._reader = Reader(self._settings, self.fit.glossary)
+        self._collapsed = Growing(self.fit.method.collapse(self._reader.forms, 0))

@@ -1,0 +1,188 @@
+"""The model file: one SQLite database, changed only in transactions. See docs/model-format.md."""
+
+import os
+import sqlite3
+import stat
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Self
+
+from rotext.errors import ModelError
+from rotext.model.records import SCHEMA, Records, State
+
+FORMAT = 1
+_APPLICATION_ID = int.from_bytes(b"RoTx")
+_PATIENCE_SECONDS = 120
+_NOT_A_MODEL = "is not a rotext model; give a file that `rotext train` wrote"
+_DAMAGED = "is damaged; restore it from a backup or train it again"
+_READ_ONLY = "cannot be changed; run as a user who may write to it and to its folder"
+_CAUSES = {
+    sqlite3.SQLITE_NOTADB: _NOT_A_MODEL,
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check its permissions and its folder's",
+    sqlite3.SQLITE_FULL: "is unchanged, because the disk is full; free some space and try again",
+    sqlite3.SQLITE_IOERR: "is unchanged after a disk error; check for free space and try again",
+    sqlite3.SQLITE_BUSY: "is locked by another program; try again when that has finished",
+}
+
+
+class Store:
+    """A model in a file, or in memory until it is saved.
+
+    A file is opened anew for each transaction, so threads and forked processes can share this.
+    """
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self._memory = None if path else _connect(":memory:")
+        self._lock = threading.RLock()
+
+    @classmethod
+    def new(cls, state: State) -> Self:
+        store = cls(None)
+        with store._connection() as connection:
+            connection.executescript(
+                f"""PRAGMA auto_vacuum = INCREMENTAL;
+                PRAGMA application_id = {_APPLICATION_ID};
+                PRAGMA user_version = {FORMAT};
+                {SCHEMA}"""
+            )
+            Records(connection).set_state(state)
+        return store
+
+    def __getstate__(self) -> bytes:
+        with self._connection() as connection:
+            return connection.serialize()
+
+    def __setstate__(self, image: bytes) -> None:
+        Store.__init__(self, None)
+        with closing(_connect(":memory:")) as fixed_size, self._connection() as connection:
+            fixed_size.deserialize(image)
+            fixed_size.backup(connection)
+
+    @contextmanager
+    def transaction(self, write: bool = False) -> Iterator[Records]:
+        """Writers take turns, and each sees what the one before it wrote."""
+        with self._connection() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            self._check_format(connection)
+            yield Records(connection)
+
+    def copy_to(self, path: Path, overwrite: bool) -> None:
+        """An interruption leaves what was there before."""
+        check_destination(path, overwrite)
+        try:
+            if _is_model(path):
+                # In place: whoever is writing to the old file must not write into a void.
+                if path.stat().st_mode & stat.S_IRWXO:
+                    path.chmod(0o600)
+                self._back_up(path, path)
+            else:
+                self._create(path, overwrite)
+        except FileExistsError:
+            raise _already_there(path) from None
+        except OSError as error:
+            raise ModelError(f"{path} cannot be written: {error.strerror}") from None
+
+    def _create(self, path: Path, overwrite: bool) -> None:
+        import tempfile
+
+        handle, name = tempfile.mkstemp(".tmp", f".{path.name}.", path.parent)
+        os.close(handle)
+        draft = Path(name)
+        try:
+            self._back_up(draft, path)
+            try:
+                # Unlike a rename, a link fails if another process has just made the model.
+                path.hardlink_to(draft)
+            except OSError:
+                check_destination(path, overwrite)
+                draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _back_up(self, file: Path, shown: Path) -> None:
+        with self._connection() as source, _explained(shown), closing(_open(file)) as target:
+            source.backup(target)
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        if self._memory:
+            with self._lock:
+                yield self._memory
+            return
+        assert self.path
+        if not os.path.isfile(self.path):  # noqa: PTH113 (Path's raises without permission)
+            raise ModelError(
+                f"there is no model at {self.path}; check the name, or make one with `rotext train`"
+            )
+        with _explained(self.path), closing(_open(self.path)) as connection:
+            yield connection
+
+    def _check_format(self, connection: sqlite3.Connection) -> None:
+        if not _has_our_mark(connection):
+            raise ModelError(f"{self.path} {_NOT_A_MODEL}")
+        if (found := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+            raise ModelError(
+                f"{self.path} has the newer model format {found}, and this rotext reads up to "
+                f"format {FORMAT}; upgrade rotext"
+            )
+
+
+class ModelExistsError(ModelError):
+    """Saving would have replaced a file."""
+
+
+def check_destination(path: Path, overwrite: bool) -> None:
+    """Fails if a model cannot be saved there, so that callers can ask before long work."""
+    if path.is_dir():
+        raise ModelError(f"{path} is a folder; give the model a file name")
+    if not path.parent.is_dir():
+        raise ModelError(f"the folder {path.parent} does not exist; create it first")
+    if path.exists() and not overwrite:
+        raise _already_there(path)
+    if path.exists() and not path.is_file():
+        raise ModelError(f"{path} is not a regular file; give the model another name")
+
+
+def _already_there(path: Path) -> ModelExistsError:
+    return ModelExistsError(
+        f"{path} already exists and may hold corrections; choose another name, "
+        "or replace it with --force (in Python, overwrite=True)"
+    )
+
+
+def _connect(address: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        address, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+    )
+    connection.execute("PRAGMA secure_delete = ON")
+    connection.execute("PRAGMA trusted_schema = OFF")
+    return connection
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    return _connect(f"{path.absolute().as_uri()}?mode=rw")
+
+
+def _has_our_mark(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID)
+
+
+def _is_model(path: Path) -> bool:
+    try:
+        with closing(_open(path)) as connection:
+            return _has_our_mark(connection)
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        raise ModelError(f"{path} {_CAUSES.get(code, _DAMAGED)}") from error
