@@ -19,7 +19,7 @@ _HYPHENATED_ENDINGS = frozenset(
     ["ul", "ului", "u", "lui", "uri", "urile", "urilor", "ii", "ilor", "ele", "elor", "lor"]
 )
 _PREFIX = re.compile(
-    "anti|auto|bio|cardio|contra|co|electro|endo|euro|extra|hiper|hipo|imuno|inter|intra|macro"
+    "anti|auto|bio|cardio|contra|co|dez|electro|endo|euro|extra|hiper|hipo|imuno|inter|intra|macro"
     "|mega|micro|mini|mono|multi|nemai|neuro|ne|non|para|peri|poli|post|pre|pro|pseudo|re|semi|sub"
     "|super|supra|tele|trans|ultra"
 )

@@ -70,8 +70,9 @@ def _is_accented(letter: str) -> bool:
 
 def _unmask(word: re.Match[str]) -> str:
     """A Latin word without its look-alikes; a real Russian or Greek word as it is."""
-    latin = word[0].translate(_LOOK_ALIKES)
-    return latin if latin.isascii() and _LATIN.search(word[0]) else word[0]
+    if _LATIN.search(word[0]) and (latin := word[0].translate(_LOOK_ALIKES)).isascii():
+        return latin
+    return word[0]
 
 
 @lru_cache(maxsize=8192)

@@ -13,6 +13,8 @@ _INVARIABLE_TRUST = 0.05
 _FEMININE_OF_ADJECTIVE_TRUST = 0.2
 # The verb is credited with all of a participle's occurrences, so the noun wins at half of them.
 _PARTICIPLE_AS_NOUN_TRUST = 2
+# Mail addresses its reader, so there iubiți is "love" more often than in the counted text.
+_IMPERATIVE_AS_NOUN_TRUST = 0.5
 # Of lemmas that differ only in diacritics, a bare spelling leans to its own: ca, not că.
 _AS_TYPED_TRUST = 3
 
@@ -55,6 +57,8 @@ def _trust(reading: Reading, agreeing: set[str]) -> float:
     if kind == INVARIABLE:
         return _INVARIABLE_TRUST
     if reading.form in reading.lexeme.borrowed:
+        if reading.form.endswith("ți"):
+            return _IMPERATIVE_AS_NOUN_TRUST
         return _PARTICIPLE_AS_NOUN_TRUST if kind == MASCULINE else 1
     if kind == FEMININE and lemma in agreeing and lemma.endswith(("ă", "oare")):
         return _FEMININE_OF_ADJECTIVE_TRUST

@@ -38,6 +38,8 @@ def _examples(readings: Iterable[Reading]) -> dict[tuple[str, Edit], float]:
         form, lexeme = reading.folded, reading.lexeme
         if reading.share < _RARE_SHARE or reading.form in lexeme.borrowed:
             continue
+        if form.startswith("ne"):  # Thousands of negated participles would outvote their verbs.
+            continue
         lemma = lexeme.lemma
         shared = len(commonprefix([reading.form, lemma]))  # noqa: RUF071
         if lemma[shared - 1 :] == "ă":  # The lemma ends in ă even if the word was typed bare.

@@ -55,7 +55,12 @@ def _nominals(paradigms: dict[str, set[str]], participles: dict[str, set[str]]) 
     for lemma, forms in paradigms.items():
         if lemma in participles:
             forms |= participles[lemma]
+            # Fumatul is a noun, but only a word for people has a plural like the verb's fumați.
+            if f"{lemma[:-1]}ții" not in forms:
+                forms.discard(f"{lemma[:-1]}ți")
         elif feminine := _feminine(lemma, forms):
+            if forms & {f"{lemma}a", f"{lemma}ei"} or _has_both_plurals(lemma, forms):
+                forms |= {feminine, f"{feminine[:-1]}a"} if feminine[-1] == "ă" else {feminine}
             taken = paradigms.get(feminine, ())
             forms |= {form for form in taken if form.endswith(_AGREEING) and form[-3:] != "ile"}
     of_verbs = {form for forms in participles.values() for form in forms}
@@ -101,6 +106,12 @@ def _feminine(lemma: str, forms: set[str]) -> str | None:
     if lemma[-1] in "aăei" or f"{lemma}uri" in forms:
         return None
     return f"{lemma[:-1]}are" if lemma.endswith("tor") else f"{lemma.removesuffix('u')}ă"
+
+
+def _has_both_plurals(lemma: str, forms: set[str]) -> bool:
+    return f"{lemma}e" in forms and any(
+        form[-1] == "i" and len(form) == len(lemma) + 1 for form in forms
+    )
 
 
 def _implied(forms: set[str], rules: list[tuple[str, str]]) -> set[str]:

@@ -64,13 +64,13 @@ def irregular_words() -> dict[str, str]:
 
 
 def _plain_words(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Without phrases, abbreviations and symbols: `mg` and `No` say little about a lemma."""
+    """Without phrases, abbreviations and symbols: `mg`, `No` and `VII` would mislead."""
     words = []
     for written, lemma in pairs:
         form = written
         if not _WORD.fullmatch(form + lemma):
             form, lemma = tidy(form), tidy(lemma)
-            if len(form) < 3 or not _WORD.fullmatch(form + lemma):
+            if len(form) < 3 or written.isupper() or not _WORD.fullmatch(form + lemma):
                 continue
         # The tables give necumpărând the lemma cumpăra, which says the opposite.
         if form.startswith("ne") and (lemma[0] != "n" or form.startswith(f"ne{lemma[:3]}")):

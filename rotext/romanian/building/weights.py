@@ -72,7 +72,8 @@ def readings(lexemes: list[Lexeme], frequency: Mapping[str, float]) -> list[Read
         share = np.bincount(slot_of, counts * voice) + 1e-3
         share /= np.bincount(slot_of, mass[lexeme_of] * voice) + 1
     expected = mass[lexeme_of] * share[slot_of]
-    fitted = np.where(own, counts + _EXPECTATION_TRUST * expected, expected)
+    attested = np.maximum(mass - _UNSEEN, 0)[lexeme_of] * share[slot_of]
+    fitted = np.where(own, counts + _EXPECTATION_TRUST * expected, attested)
     usual = share[slot_of] / np.bincount(lexeme_of, share[slot_of])[lexeme_of]
     return list(map(Reading, forms, folded, owners, fitted.tolist(), usual.tolist()))
 
