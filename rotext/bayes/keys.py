@@ -87,8 +87,9 @@ def distinct(keys: Keys) -> Keys:
 
 
 def _mix(values: Keys) -> Keys:
-    spread = values * _GOLDEN
-    return spread ^ (spread >> np.uint64(29))
+    spread: Keys = values * _GOLDEN
+    spread ^= spread >> np.uint64(29)
+    return spread
 
 
 def _stamp(hashes: Keys, kinds: Sequence[Kind] | Kind) -> Keys:

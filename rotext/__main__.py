@@ -1,0 +1,3 @@
+from rotext.cli import main
+
+main()

@@ -1,0 +1,121 @@
+"""`classify`, `explain` and `lemmatize`."""
+
+from itertools import islice, tee
+from typing import Annotated
+
+import typer
+
+import rotext
+from rotext.cli import options, verdicts
+from rotext.cli.output import Format, Record, print_json, print_records, print_rows
+from rotext.errors import UsageError
+
+# The reader cannot feed more, and each holds a cache of words.
+_MOST_WORKERS = 4
+
+
+def classify(
+    inputs: options.Inputs = None,
+    text: options.Text = None,
+    model: options.ModelOrStarter = None,
+    format: options.Output = Format.table,
+    min_precision: options.MinPrecision = None,
+    text_column: options.TextColumn = None,
+    sheet: options.Sheet = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes for large input. By default, one a core.")
+    ] = None,
+) -> None:
+    """Give each text, table row or mail its best label.
+
+    \b
+    Example:
+      rotext classify inbox.mbox --model mail.rotext --format jsonl
+    """
+    items = options.given_items(inputs, text, text_column, sheet)
+    classifier = options.model_or_starter(model, min_precision)
+    if min_precision is not None:
+        options.note_precision(classifier)
+    if format is Format.csv:
+        items, originals = tee(items)
+    predictions = classifier.classify_many(items, workers or min(options.cores(), _MOST_WORKERS))
+    with verdicts.watched(predictions, "Classifying") as predictions:
+        if format is Format.csv:
+            verdicts.print_csv(originals, predictions)
+        elif format is Format.table:
+            verdicts.print_table(predictions)
+        else:
+            print_records(map(verdicts.record, predictions), format)
+
+
+def explain(
+    input: Annotated[
+        str | None,
+        typer.Argument(metavar="INPUT", help="A text file or a mail. By default, standard input."),
+    ] = None,
+    text: options.Text = None,
+    model: options.ModelOrStarter = None,
+    format: options.Output = Format.table,
+    label: Annotated[
+        str | None, typer.Option(help="Whose score to explain. By default, the best label's.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, help="How many shares the table lists.")] = 20,
+) -> None:
+    """Show each word's share of a score.
+
+    \b
+    Example:
+      rotext explain --text "Cumpărați acum, ați câștigat un premiu!"
+    """
+    items = list(islice(options.given_items([input] if input else None, text, None, None), 2))
+    if len(items) != 1:
+        raise UsageError(
+            f"{input or 'the input'} holds {'several documents' if items else 'no document'}; "
+            "give one text or one mail"
+        )
+    result = options.model_or_starter(model).explain(items[0], label)
+    if format is Format.table:
+        verdicts.print_explanation(result, top)
+    elif format is Format.csv:
+        constant = ("", "", result.constant, "", "constant")
+        header = ["form", "lemma", "share", "occurrences", "kind"]
+        print_rows(header, [*result.shares, constant], format)
+    else:
+        parts = {
+            "explained": result.label,
+            "score": result.score,
+            "constant": result.constant,
+            "shares": [share._asdict() for share in result.shares],
+        }
+        print_json({**verdicts.record(result.prediction), **parts}, format)
+
+
+def lemmatize(
+    inputs: options.Inputs = None,
+    text: options.Text = None,
+    format: options.Output = Format.table,
+    text_column: options.TextColumn = None,
+    sheet: options.Sheet = None,
+) -> None:
+    """List the words of texts or mails with their lemmas.
+
+    \b
+    Example:
+      rotext lemmatize --text "Cumparati facturile"
+    """
+    from rotext.sources import load
+
+    items = options.given_items(inputs, text, text_column, sheet)
+    with verdicts.watched(map(load, items), "Lemmatising") as documents:
+        if format in (Format.table, Format.csv):
+            rows = ((*word, d.id) for d in documents for word in rotext.lemmatize(d.content))
+            print_rows(["form", "lemma", "id"], rows, format)
+        else:
+            print_records(map(_words_record, documents), format)
+
+
+def _words_record(document: "rotext.Document") -> Record:
+    words = [{"form": form, "lemma": lemma} for form, lemma in rotext.lemmatize(document.content)]
+    return {"id": document.id, "words": words} | (
+        {"error": document.error} if document.error else {}
+    )

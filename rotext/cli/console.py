@@ -1,0 +1,73 @@
+"""Standard error: notes and progress bars. Also what makes any text safe for a terminal."""
+
+import logging
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rotext import progress
+
+# Control characters, line separators, and the marks that reorder what a terminal shows.
+UNSAFE = "\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
+_UNSAFE = re.compile(f"[{UNSAFE}]")
+
+
+def safe(text: str) -> str:
+    """One line that a terminal shows and does not obey."""
+    return text if text.isprintable() else _UNSAFE.sub("\ufffd", " ".join(text.split()))
+
+
+def note(message: str) -> None:
+    print(f"rotext: {safe(message)}", file=sys.stderr)
+
+
+class Notes(logging.Handler):
+    """Shows what the library logs."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+class _Bars:
+    def __init__(self) -> None:
+        from rich import progress as bars
+        from rich.console import Console
+
+        self.display = bars.Progress(
+            bars.TextColumn("{task.description}", markup=False),
+            bars.BarColumn(),
+            bars.TextColumn("{task.fields[done]}"),
+            bars.TimeElapsedColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+        )
+        self._done: dict[int, int] = {}
+
+    def start(self, description: str, total: int | None) -> int:
+        task = self.display.add_task(description, total=total, done="")
+        self._done[task] = 0
+        return task
+
+    def advance(self, task: int) -> None:
+        self._done[task] += 1
+        done = self._done[task]
+        self.display.update(task, completed=done, done=f"{done:,}")  # type: ignore[arg-type]
+
+    def finish(self, task: int) -> None:
+        self.display.remove_task(task)  # type: ignore[arg-type]
+
+
+@contextmanager
+def progress_bars(wanted: bool = True) -> Iterator[None]:
+    """On a terminal, shows the library's long work until the block ends."""
+    if not (wanted and sys.stderr.isatty()):
+        yield
+        return
+    progress.watcher = bars = _Bars()
+    try:
+        with bars.display:
+            yield
+    finally:
+        progress.watcher = None

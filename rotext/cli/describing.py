@@ -1,0 +1,88 @@
+"""`info` and `corpora`."""
+
+from typing import Annotated
+
+import typer
+
+from rotext.cli import options
+from rotext.cli.console import progress_bars, safe
+from rotext.cli.output import Format, print_json, print_records, print_rows
+from rotext.progress import working
+
+
+def info(model: options.ModelOrStarter = None, format: options.Output = Format.table) -> None:
+    """Describe a model: its labels, settings and size.
+
+    \b
+    Example:
+      rotext info --model mail.rotext
+    """
+    facts = options.model_or_starter(model).info()
+    if format in (Format.json, Format.jsonl):
+        print_json(facts, format)
+        return
+    examples, cutoffs = facts.pop("labels"), facts.pop("sure_above")
+    if format is Format.csv:
+        counts = [(f"examples of {label}", count) for label, count in examples.items()]
+        print_rows(["name", "value"], [*counts, *facts.items()], format)
+        return
+    print_rows(
+        ["label", "examples", "sure above"],
+        [
+            (
+                label,
+                f"{count:,}",
+                f"{cutoff:.3f}" if (cutoff := cutoffs.get(label, 1)) < 1 else "never",
+            )
+            for label, count in examples.items()
+        ],
+    )
+    print()
+    facts["coverage"] = f"{facts['coverage']:.1%} of held-out examples were sure"
+    print_rows([], [(name.replace("_", " "), _shown(value)) for name, value in facts.items()])
+
+
+def corpora(
+    name: Annotated[
+        str | None, typer.Argument(metavar="NAME", help="A corpus to fetch into the cache.")
+    ] = None,
+    format: options.Output = Format.table,
+) -> None:
+    """List the corpora that can be given by name, or fetch one.
+
+    \b
+    Example:
+      rotext corpora laroseda
+    """
+    from rotext.sources import corpora as known
+
+    if name:
+        with progress_bars(), working("Fetching"):
+            folder = known.fetch(name)
+        print(safe(str(folder)))
+        return
+    records = [
+        {
+            "name": corpus.name,
+            "status": "bundled" if corpus.bundled else "cached" if corpus.cached else "not fetched",
+            "licence": corpus.licence,
+            "description": corpus.description,
+            "citation": corpus.citation,
+        }
+        for corpus in known.corpora().values()
+    ]
+    if format is Format.csv:
+        print_rows(list(records[0]), [list(record.values()) for record in records], format)
+    elif format is Format.table:
+        for record in records:
+            print("{name} ({status}; {licence})\n  {description}".format_map(record))
+            if record["citation"]:
+                print(f"  Cite: {record['citation']}")
+    else:
+        print_records(records, format)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:,}" if isinstance(value, int) else str(value or "none")

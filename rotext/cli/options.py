@@ -1,0 +1,115 @@
+"""The arguments and options that several commands share, and what they stand for."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import rotext
+from rotext.cli.console import note
+from rotext.cli.output import Format
+from rotext.errors import UsageError
+from rotext.model.settings import ANALYZERS, METHODS
+
+if TYPE_CHECKING:
+    from rotext.sources.mail import Item
+
+Data = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="DATA",
+        help="A table with text and label, a folder whose entries are named for their labels, "
+        "LABEL=INPUT, or the name of a corpus.",
+    ),
+]
+Inputs = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="INPUT",
+        help="Text files, mails, mailboxes, folders or tables. By default, standard input.",
+    ),
+]
+Text = Annotated[
+    str | None, typer.Option("--text", "-t", metavar="TEXT", help="A text, in place of INPUT.")
+]
+Model = Annotated[
+    Path,
+    typer.Option(
+        "--model", "-m", metavar="FILE", envvar="ROTEXT_MODEL", readable=False, help="The model."
+    ),
+]
+ModelOrStarter = Annotated[
+    Path | None,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="FILE",
+        envvar="ROTEXT_MODEL",
+        readable=False,
+        help="The model. By default, the starter spam model.",
+    ),
+]
+Output = Annotated[Format, typer.Option("--format", "-f", help="How to print the result.")]
+Force = Annotated[bool, typer.Option("--force", "--overwrite", help="Replace an existing file.")]
+
+Method = Annotated[str, typer.Option(metavar="NAME", help=f"{' or '.join(METHODS)}.")]
+Analyzer = Annotated[
+    str, typer.Option(metavar="NAME", help=f"{', '.join(ANALYZERS)} or spacy:PIPELINE.")
+]
+Pieces = Annotated[bool, typer.Option(help="Use runs of letters as well as lemmas.")]
+SpamLabel = Annotated[
+    str | None,
+    typer.Option(metavar="LABEL", help="Which label is spam. By default, spam or junk."),
+]
+MinPrecision = Annotated[
+    float | None,
+    typer.Option(metavar="SHARE", help="Be sure only where this precision holds, such as 0.99."),
+]
+
+TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="A table's text column.")]
+LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="A table's label column.")]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="A workbook's sheet.")]
+
+
+def given_items(
+    inputs: list[str] | None, text: str | None, text_column: str | None, sheet: str | None
+) -> "Iterator[Item]":
+    """What INPUT, --text or standard input holds. Mail is not parsed yet."""
+    from rotext.sources import scan
+    from rotext.sources.charsets import decode
+
+    if text is not None:
+        if inputs:
+            raise UsageError("INPUT and --text were both given; give one of them")
+        return iter([rotext.Document(decode(os.fsencode(text)), id="text")])
+    if not inputs and sys.stdin.isatty():
+        raise UsageError("there is no input; give a file, --text TEXT, or pipe something in")
+    return scan(*inputs or ["-"], text_column=text_column, sheet=sheet)
+
+
+def model_or_starter(path: Path | None, min_precision: float | None = None) -> "rotext.Classifier":
+    if path:
+        return rotext.Classifier.load(path, min_precision)
+    note("using the starter spam model, which knows only model-written mail; --model names yours")
+    return rotext.Classifier.starter(min_precision)
+
+
+def note_precision(classifier: "rotext.Classifier") -> None:
+    """Says what a requested precision costs."""
+    if (wanted := classifier.settings.min_precision) is None:
+        return
+    if never := [label for label, cutoff in classifier.sure_above.items() if cutoff >= 1]:
+        note(
+            f"the data is too small or too mixed to promise a precision of {wanted:g} for "
+            f"{', '.join(never)}, which will never be sure; add examples or ask for less"
+        )
+    coverage = classifier.info()["coverage"]
+    note(f"coverage at a precision of {wanted:g}: {coverage:.1%} of held-out examples were sure")
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return usable or 1

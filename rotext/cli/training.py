@@ -1,0 +1,220 @@
+"""The commands that make or change a model: `train`, `learn`, `forget`, `refit` and `export`."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import rotext
+from rotext.cli import options
+from rotext.cli.console import note, progress_bars, safe
+from rotext.cli.output import Format, Record, print_json, print_rows
+from rotext.errors import InputError, UsageError
+from rotext.progress import track
+
+if TYPE_CHECKING:
+    from rotext.model.learning import Changes
+    from rotext.sources.mail import Item
+
+
+def train(
+    data: options.Data,
+    model: Annotated[
+        Path,
+        typer.Option("--model", "-m", metavar="FILE", readable=False, help="Where to save it."),
+    ],
+    method: options.Method = "weighted",
+    analyzer: options.Analyzer = "lemma",
+    pieces: options.Pieces = True,
+    spam_label: options.SpamLabel = None,
+    min_precision: options.MinPrecision = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    sheet: options.Sheet = None,
+    force: options.Force = False,
+    format: options.Output = Format.table,
+) -> None:
+    """Train a model on labelled texts or mail.
+
+    \b
+    Example:
+      rotext train spam=junk.mbox ham=inbox.mbox --model mail.rotext
+    """
+    from rotext.model.store import check_destination
+
+    check_destination(model, force)
+    documents = rotext.read(
+        *data, labelled=True, text_column=text_column, label_column=label_column, sheet=sheet
+    )
+    with progress_bars():
+        classifier = rotext.Classifier.train(
+            track(documents, "Reading"),
+            method=method,
+            analyzer=analyzer,
+            pieces=pieces,
+            spam_label=spam_label,
+            min_precision=min_precision,
+        )
+        classifier.save(model, force)
+    options.note_precision(classifier)
+    info = classifier.info()
+    if format in (Format.table, Format.csv):
+        print_rows(["label", "examples"], info["labels"].items(), format)
+    else:
+        print_json(info, format)
+    note(f"saved {model}")
+
+
+def learn(
+    label: Annotated[str, typer.Argument(metavar="LABEL", help="The right label.")],
+    inputs: options.Inputs = None,
+    *,
+    model: options.Model,
+    text: options.Text = None,
+    text_column: options.TextColumn = None,
+    sheet: options.Sheet = None,
+    format: options.Output = Format.table,
+) -> None:
+    """Correct a model at once. The model and the label may be new.
+
+    \b
+    Example:
+      rotext learn spam missed.eml --model mail.rotext
+    """
+    from rotext.model.store import ModelExistsError
+
+    if not inputs and text is None and Path(label).is_file():
+        raise UsageError(f"{label} is a file; the label comes first: rotext learn LABEL {label}")
+    documents = _readable(options.given_items(inputs, text, text_column, sheet))
+    with progress_bars():
+        examples = [replace(document, label=label) for document in track(documents, "Reading")]
+        if not model.exists():
+            with suppress(ModelExistsError):  # Another process was quicker.
+                rotext.Classifier().save(model)
+                note(f"started the new model {model}")
+        classifier = rotext.Classifier.load(model)
+        changes = classifier.learn_many(examples)
+    summary = f"learned {changes.learned}, moved {changes.moved}, already known {changes.unchanged}"
+    _print_changes(classifier, changes, summary, format)
+
+
+def forget(
+    inputs: options.Inputs = None,
+    *,
+    model: options.Model,
+    text: options.Text = None,
+    text_column: options.TextColumn = None,
+    sheet: options.Sheet = None,
+    format: options.Output = Format.table,
+) -> None:
+    """Take examples out of a model.
+
+    \b
+    Example:
+      rotext forget private.eml --model mail.rotext
+    """
+    classifier = rotext.Classifier.load(model)
+    documents = _readable(options.given_items(inputs, text, text_column, sheet))
+    with progress_bars():
+        changes = classifier.forget_many(track(documents, "Reading"))
+    summary = f"forgot {changes.forgotten}, not known {changes.unchanged}"
+    _print_changes(classifier, changes, summary, format)
+
+
+def refit(
+    model: options.Model,
+    keep: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="First expire all but each label's N newest."),
+    ] = None,
+    max_age: Annotated[
+        float | None,
+        typer.Option(metavar="DAYS", min=0, help="First expire the examples older than this."),
+    ] = None,
+    if_due: Annotated[
+        bool, typer.Option("--if-due", help="Do nothing unless enough has changed.")
+    ] = False,
+) -> None:
+    """Fit the weights anew from every example learned. The model stays in use meanwhile.
+
+    \b
+    Example:
+      rotext refit --model mail.rotext --keep 25000
+    """
+    classifier = rotext.Classifier.load(model)
+    expired = classifier.expire(keep, max_age)
+    if if_due and not classifier.refit_due:
+        print("no refit is due")
+        return
+    with progress_bars():
+        classifier.refit()
+    print(f"refitted on {sum(classifier.info()['labels'].values())} examples, expired {expired}")
+
+
+def export(
+    destination: Annotated[Path, typer.Argument(metavar="FILE", help="Where to save the copy.")],
+    model: options.Model,
+    force: options.Force = False,
+    format: options.Output = Format.table,
+) -> None:
+    """Write a scoring-only model to share.
+
+    It has no ledger, no addresses, and nothing seen in under five examples.
+
+    \b
+    Example:
+      rotext export shared.rotext --model mail.rotext
+    """
+    from rotext.model.store import check_destination
+
+    classifier = rotext.Classifier.load(model)
+    if destination.exists() and destination.samefile(model):
+        raise UsageError("the export would replace the model and its ledger; choose another name")
+    check_destination(destination, force)
+    with progress_bars():
+        exported, agreement = classifier.export()
+        exported.save(destination, force)
+    summary = (
+        f"saved {destination}, which agrees with the original on {agreement:.1%} of its examples"
+    )
+    _print_result({"path": str(destination), "agreement": agreement}, summary, format)
+
+
+def _readable(items: "Iterator[Item]") -> "Iterator[rotext.Document]":
+    from rotext.sources import load
+
+    found = 0
+    for document in map(load, items):
+        if document.error:
+            note(f"{document.id} is skipped: {document.error}")
+        elif document.content.strip() or document.sender:
+            found += 1
+            yield document
+        else:
+            note(f"{document.id} is skipped: it is empty")
+    if not found:
+        raise InputError("the input holds no text or mail that can be read; nothing was changed")
+
+
+def _print_changes(
+    classifier: "rotext.Classifier", changes: "Changes", summary: str, format: Format
+) -> None:
+    _print_result(changes._asdict(), summary, format)
+    if not classifier.labels:
+        note("the model can classify once it has examples of two labels")
+    elif changes.forgotten and classifier.refit_due:
+        note("the weights still show what was forgotten; `rotext refit` removes the last trace")
+    elif classifier.refit_due:
+        note("a refit is due; run `rotext refit` when convenient")
+
+
+def _print_result(result: Record, summary: str, format: Format) -> None:
+    if format is Format.table:
+        print(safe(summary))
+    elif format is Format.csv:
+        print_rows(list(result), [list(result.values())], format)
+    else:
+        print_json(result, format)

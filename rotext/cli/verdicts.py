@@ -1,0 +1,112 @@
+"""Predictions and explanations, as they are printed."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+import typer
+
+from rotext.cli.console import note, progress_bars, safe
+from rotext.cli.output import Format, Record, Row, excerpt, print_rows
+from rotext.document import Document
+from rotext.model.prediction import Explanation, Prediction
+from rotext.progress import track
+
+if TYPE_CHECKING:
+    from rotext.sources.mail import Item
+
+Result = TypeVar("Result", Prediction, Document)
+
+_VERDICT = ("label", "probability", "sure", "error")
+_SPOOLED_BYTES = 20_000_000
+
+
+@contextmanager
+def watched(results: Iterable[Result], description: str) -> Iterator[Iterator[Result]]:
+    """A document that cannot be read is named and stops nothing. If all are so, the run fails."""
+    failed: set[bool] = set()
+
+    def naming_errors() -> Iterator[Result]:
+        for result in track(results, description):
+            if result.error:
+                note(f"{result.id}: {result.error}")
+            failed.add(bool(result.error))
+            yield result
+
+    # On a terminal, the results themselves show the progress.
+    with progress_bars(not sys.stdout.isatty()):
+        yield naming_errors()
+    if failed == {True}:
+        raise typer.Exit(1)
+
+
+def record(prediction: Prediction) -> Record:
+    fields = {
+        "id": prediction.id,
+        "label": prediction.label,
+        "sure": prediction.sure,
+        "probabilities": prediction.probabilities,
+        "scores": prediction.scores,
+    }
+    return fields | {"error": prediction.error} if prediction.error else fields
+
+
+def print_table(predictions: Iterable[Prediction]) -> None:
+    rows = (
+        ("error", "", "", p.id)
+        if p.error
+        else (p.label, f"{p.probability:.3f}", "yes" if p.sure else "no", p.id)
+        for p in predictions
+    )
+    print_rows(["label", "probability", "sure", "id"], rows)
+
+
+def print_csv(items: "Iterable[Item]", predictions: Iterable[Prediction]) -> None:
+    """A table's rows come back whole, with the verdict after them.
+
+    The last row may bring a new column, so the rows wait in a spool until the header is known.
+    """
+    from tempfile import SpooledTemporaryFile
+
+    places: dict[tuple[str, int], int] = {}
+    has_table = False
+    with SpooledTemporaryFile(_SPOOLED_BYTES, "w+") as spool:
+        for item, prediction in zip(items, predictions, strict=True):
+            row = item.row if isinstance(item, Document) else ()
+            has_table |= bool(row)
+            seen: Counter[str] = Counter()
+            cells = []
+            for name, cell in row or [("id", prediction.id)]:
+                seen[name] += 1
+                cells.append((places.setdefault((name, seen[name]), len(places)), cell))
+            probability = None if prediction.error else round(prediction.probability, 6)
+            verdict = prediction.label, probability, prediction.sure, prediction.error
+            spool.write(json.dumps([cells, verdict]) + "\n")
+
+        def whole(line: str) -> Row:
+            cells, verdict = json.loads(line)
+            return [*map(dict(cells).get, range(len(places))), *verdict]
+
+        spool.seek(0)
+        added = [f"rotext_{name}" if has_table else name for name in _VERDICT]
+        print_rows([name for name, _ in places] + added, map(whole, spool), Format.csv)
+
+
+def print_explanation(explanation: Explanation, top: int) -> None:
+    prediction, rest = explanation.prediction, explanation.shares[top:]
+    doubt = "sure" if prediction.sure else "not sure"
+    print(
+        safe(f"{prediction.label}, probability {prediction.probability:.3f}, {doubt}"), end="\n\n"
+    )
+    rows = [
+        (s.share, excerpt(s.form), "(header)" if s.kind == "header" else excerpt(s.lemma))
+        for s in explanation.shares[:top]
+    ]
+    if rest:
+        rows.append((sum(share.share for share in rest), f"({len(rest):,} more)", ""))
+    rows.append((explanation.constant, "(constant)", ""))
+    rows.append((explanation.score, f"= score of {explanation.label}", ""))
+    print_rows(["share", "as written", "lemma"], [(f"{row[0]:+.4f}", *row[1:]) for row in rows])

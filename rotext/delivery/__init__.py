@@ -1,0 +1,1 @@
+"""Verdict headers, the spamd server, and sorting mail into folders."""
