@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 
 
+class SpamLabel(str):
+    """A label that its source says is spam, whatever its name: IMAP's \\Junk folder."""
+
+
 @dataclass(slots=True)
 class Document:
     """One text, table row or mail."""

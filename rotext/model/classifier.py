@@ -52,7 +52,7 @@ class Classifier:
     def train(cls, data: Data, **options: Unpack[Options]) -> Self:
         """Repeated examples count once, and those that stand under two labels are left out."""
         settings = Settings(**options)
-        examples = distinct_examples(labelled(data), settings)
+        examples, marked_as_spam = distinct_examples(labelled(data), settings)
         labels = sorted({example.label for example in examples})
         if not labels:
             raise InputError("there are no examples to train on; give data that holds some")
@@ -62,6 +62,8 @@ class Classifier:
             )
         if settings.spam_label:
             _named(settings.spam_label, labels)
+        elif marked_as_spam in labels:
+            settings = replace(settings, spam_label=marked_as_spam)
         return cls._holding(State(settings), Fit.train(examples, settings), examples)
 
     @classmethod

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from rotext.bayes.bags import Bag
-from rotext.document import Document
+from rotext.document import Document, SpamLabel
 from rotext.errors import InputError
 from rotext.model.analyzers import Analyzer
 from rotext.model.glossary import Glossary
@@ -50,14 +50,19 @@ def as_examples(
             yield document, Example(digest_of(document, reader.analyzer), label, document.date, bag)
 
 
-def distinct_examples(documents: Iterable[Document], settings: Settings) -> list[Example]:
-    """Each example once, without those that stand under two labels."""
+def distinct_examples(
+    documents: Iterable[Document], settings: Settings
+) -> tuple[list[Example], str | None]:
+    """Each example once, without those under two labels; and the label marked as spam, if any."""
     examples: dict[bytes, Example] = {}
     spellings = Spellings()
     conflicts: dict[bytes, str] = {}
     repeats = 0
+    spam = None
     for document, example in as_examples(documents, settings):
         label = spellings[example.label]
+        if isinstance(document.label, SpamLabel):
+            spam = label
         if (first := examples.get(example.digest)) is None:
             examples[example.digest] = example._replace(label=label)
         elif first.label == label:
@@ -75,4 +80,4 @@ def distinct_examples(documents: Iterable[Document], settings: Settings) -> list
             ", ".join(named),
             ", ..." if len(conflicts) > len(named) else "",
         )
-    return [example for digest, example in examples.items() if digest not in conflicts]
+    return [example for digest, example in examples.items() if digest not in conflicts], spam
