@@ -21,12 +21,12 @@ _VERDICT_TAG = re.compile(
 _ARMOUR = re.compile(
     r"-----BEGIN (?:PGP SIGNED MESSAGE-----[>\s]*+(?:Hash: \S++)?"
     r"|(?:PGP[A-Z ]{1,30}|PKCS7|CERTIFICATE|[A-Z ]{1,20} KEY)-----"
-    r"(?:[>\s]*+(?:Version|Comment|Charset|MessageID):.*+)*+"
-    r"(?:[>\s]*+(?:[A-Za-z0-9+/=]{20,}+|[A-Za-z0-9+/=]++(?=[ \t]*+$| =| -----END)))*+"
+    r"(?:[>\s]*+(?:Version|Comment|Charset|MessageID):.*+)*"
+    r"(?:[>\s]*+(?:[A-Za-z0-9+/=]{20,}+|[A-Za-z0-9+/=]++(?=[ \t]*+$| =| -----END)))*"
     r"[>\s]*+(?:-----END [A-Z0-9 ]++-----)?)",
     re.M,
 )
-_UUENCODED_FILE = re.compile(r"begin [0-7]{3,4} (.{1,255}+)\n(?:[ -`]*+\n)++end$", re.M)
+_UUENCODED_FILE = re.compile(r"begin [0-7]{3,4} (.{1,255}+)\n(?:[ -`]*+\n)+end$", re.M)
 _ENRICHED_COMMAND = re.compile(r"<param>[^<]*+</param>|</?[a-z-]{1,60}>", re.I)
 _FLOWED_QUOTE = re.compile(r" \n>*+ ?")
 

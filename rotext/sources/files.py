@@ -19,6 +19,7 @@ from rotext.sources.records import scan_json
 from rotext.sources.streams import open_chunks, read_whole, text_lines
 from rotext.sources.tables import is_delimited, scan_delimited, scan_workbook
 
+STANDARD_INPUT = "-"
 KINDS = {
     **dict.fromkeys([".mbox", ".mbx"], "mbox"),
     **dict.fromkeys([".csv", ".tsv", ".tab"], "delimited"),
@@ -84,7 +85,9 @@ def _kind(head: bytes, name: str, options: Options) -> str:
     if head.startswith(b"\xd0\xcf\x11\xe0") and named == "workbook":
         return "workbook"
     if named in (None, "mbox", "mail"):
-        if named != "mail" and (is_mbox(head) or (named and not head.strip())):
+        # Thunderbird keeps an empty mailbox as an empty file with no suffix.
+        is_empty = not head.strip() and (named or not suffix_of(name)) and name != STANDARD_INPUT
+        if named != "mail" and (is_empty or is_mbox(head)):
             return "mbox"
         if _is_mail(head):
             # An mbox with odd separators would otherwise pass for one long mail.

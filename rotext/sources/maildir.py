@@ -2,6 +2,7 @@
 
 import os
 import re
+from base64 import b64decode
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,6 +81,6 @@ def printable(path: str | Path) -> str:
 
 def _unshift(shifted: re.Match[str]) -> str:
     try:
-        return f"+{shifted[1].replace(',', '/')}-".encode().decode("utf-7") if shifted[1] else "&"
-    except UnicodeError:
+        return b64decode(shifted[1] + "==", "+,").decode("utf-16-be") if shifted[1] else "&"
+    except ValueError:
         return shifted[0]

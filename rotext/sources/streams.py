@@ -11,6 +11,7 @@ from rotext.errors import InputError
 from rotext.sources.charsets import decode
 from rotext.sources.limits import MAX_MESSAGE_BYTES, MEGABYTE, too_large
 
+_UTF8_ROMANIAN = re.compile("ă|ș|ț".encode())
 _WIDE_STARTS = {
     "utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff",
     "utf-16": rb"\xff\xfe|\xfe\xff",
@@ -61,7 +62,10 @@ def text_lines(chunks: Iterable[bytes]) -> Iterator[str]:
 
 def _lines(data: bytes) -> io.StringIO:
     # Fixed-width exports pad with NUL, and DOS ends a file with Ctrl-Z.
-    return io.StringIO(decode(data.translate(None, b"\0\x1a")), newline=None)
+    data = data.translate(None, b"\0\x1a")
+    # Where there is UTF-8, rows in another charset may have been appended to it.
+    pieces = data.splitlines(keepends=True) if _UTF8_ROMANIAN.search(data) else [data]
+    return io.StringIO("".join(map(decode, pieces)), newline=None)
 
 
 def _gunzip(file: io.BufferedReader) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from rotext.document import Document
 from rotext.errors import InputError
@@ -18,11 +19,15 @@ from rotext.sources.columns import (
 )
 from rotext.sources.limits import MAX_MESSAGE_BYTES
 
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
 Row = list[str]
 
 # The last never occurs: it reads a table of one column whose commas are not quoted.
 _DELIMITERS = ",;\t|\x1f"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\s]*', re.I)
+_ENCLOSED = re.compile(r'^\s*+"(.*)"\s*+$')
 _ROWS_SEARCHED = 50
 _TITLE_ROWS = 3
 _LINES_SAMPLED = 200
@@ -65,10 +70,7 @@ def scan_workbook(
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
         sheets = {
-            title: [
-                [_cell_text(cell) for cell in row]
-                for row in workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            ]
+            title: _sheet_rows(workbook.get_sheet_by_name(title, load_merged_cells=False))
             for title in ([options.sheet] if options.sheet else titles)
         }
     except CalamineError as error:
@@ -79,6 +81,12 @@ def scan_workbook(
     if len(tables) > 1:
         raise InputError(f"several sheets hold data ({quote_names(tables)}); name one with --sheet")
     return _documents(iter(sheets[tables[0]] if tables else []), name, label, options)
+
+
+def _sheet_rows(sheet: "CalamineSheet") -> list[Row]:
+    # One stray cell far down makes a sheet a million rows long, nearly all of them empty.
+    rows = sheet.iter_rows() if sheet.start else ()
+    return [list(map(_cell_text, row)) if row.count("") < len(row) else [] for row in rows]
 
 
 def _cell_text(cell: object) -> str:
@@ -161,5 +169,5 @@ def _records(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
                 raise InputError(
                     f"the quote opened on line {first} is not closed; {cure}"
                 ) from error
-            # A quotation at the start of a cell that is not itself quoted.
-            yield line.rstrip("\n").split(delimiter)
+            # Written by hand: quotes within the text were not doubled.
+            yield [_ENCLOSED.sub(r"\1", cell) for cell in line.rstrip("\n").split(delimiter)]

@@ -8,7 +8,7 @@ _BASE64_NOISE = re.compile(rb"[^A-Za-z0-9+/=]+")
 # A line that is neither base64 nor damaged base64: mailing lists append plain footers.
 _PLAIN_LINE = re.compile(rb"^(?![ \t]*+[A-Za-z0-9+/=]*+\s*?$|\S{0,80}[A-Za-z0-9+/]{30})", re.M)
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
-_UUENCODED = re.compile(rb"^begin [0-7]{3,4} .*\n((?:[ -`]*\n)*+)", re.M)
+_UUENCODED = re.compile(rb"^begin [0-7]{3,4} .*\n((?:[ -`]*\n)*)", re.M)
 
 
 def decode_transfer(body: bytes, encoding: str) -> bytes:

@@ -1,0 +1,83 @@
+import pytest
+
+from rotext.sources.html import render
+
+
+@pytest.mark.parametrize(
+    ("markup", "words"),
+    [
+        ("fac<b>tu</b><!-- x --><made-up>r</made-up><wbr>&#259;", "factură"),
+        ("a<p>b</p>c<br>d<hr>e<ul><li>f<li>g</ul>", "a b c d e f g"),
+        ("<table><tr><td>a<td>b<table><tr><td>c</table>d</table>", "a b c d"),
+        ('a<span style="display:block">b</span>c', "a b c"),
+        ("<title>t</title><style>p{}</style><script>s</script>a<template>t</template>", "a"),
+        ("<!--[if mso]>b<![endif]--><!--[if !mso]><!-->a<!--<![endif]-->", "a"),
+        ("a <!--never closed> b", "a b"),
+        ("<frameset><frame src=x><noframes><p>a</noframes></frameset>", "a"),
+        ("<div>" * 5000 + "a", "a"),
+        ("", ""),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_words_break_where_the_page_breaks_them(markup, words):
+    assert render(markup).text.split() == words.split()
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div style="DISPLAY : None !important"><p style="display:block">x</p></div>',
+        "<p hidden>x</p>",
+        '<p style="visibility:hidden">x</p>',
+        '<p style="opacity:0.0">x</p>',
+        '<p style="font-size:0px"><b style="font-size:2em">x</b></p>',
+        '<p style="font:1px/1px Arial">x</p>',
+        '<p style="max-height:0;overflow:hidden">x</p>',
+        '<p style="position:absolute;left:-9999px">x</p>',
+        '<p style="color:transparent">x</p>',
+        '<font color="#FEFEFE">x</font>',
+        '<table bgcolor=black><tr><td><p style="color:rgb(0, 0, 0)">x</table>',
+        '<style>/* a */ .a, .b { display: none }</style><p class="c b">x</p>',
+        "<style>#a{font-size:0} p{font-size:9px}</style><p id=a>x</p>",
+        '<style>.a{display:none!important}</style><p class=a style="display:block">x</p>',
+    ],
+)
+def test_hidden_text_is_set_apart(markup):
+    page = render(f"<p>seen</p>{markup}")
+    assert (page.text, page.hidden) == ("seen", ["x"])
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div style="font-size:0"> <p style="font-size:14px">x</p> </div>',
+        '<div style="font-size:0"><font size=2>x</font></div>',
+        '<style>.w p{font-size:1rem}</style><div class=w style="font-size:0"><p>x</p></div>',
+        '<div style="visibility:hidden"><p style="visibility:visible">x</p></div>',
+        '<p style="height:0;line-height:0">x</p>',
+        '<div style="background:#036"><p style="color:white">x</p></div>',
+        '<div style="background:url(a.png) #fff"><p style="color:white">x</p></div>',
+        "<body background=a.png bgcolor=white text=white>x",
+        "<font color=white><a href=a>x</a></font>",
+        "<style>.h td{background:navy}</style><table class=h><td><font color=white>x</table>",
+        "<style>@media (max-width:9px){.a{display:none} p{display:none}}</style><p class=a>x",
+        "<style media=print>p{display:none}</style><p>x",
+        '<style>.a{display:none}</style><p class=a style="display:block">x</p>',
+        "<style>p[{display:none} p:hover{display:none}</style><p>x",
+    ],
+)
+def test_ordinary_layout_hides_nothing(markup):
+    page = render(markup)
+    assert (page.text, page.hidden) == ("x", [])
+
+
+@pytest.mark.parametrize(
+    ("style", "text"), [("display:none", "ab"), ("font-size:0", "ab"), ("color:#fff", "a b")]
+)
+def test_hidden_text_leaves_the_gap_a_reader_sees(style, text):
+    assert render(f'a<span style="{style}">x</span>b').text == text
+
+
+def test_links_and_images():
+    page = render('<a href="https://a.example/?x&amp;y"><img src="cid:1" alt="b">a</a>')
+    assert (page.text, page.links, page.images) == ("a", ["https://a.example/?x&y"], ["cid:1"])

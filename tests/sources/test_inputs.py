@@ -1,0 +1,183 @@
+import mailbox
+import os
+import subprocess
+import sys
+
+import pytest
+
+from rotext.errors import InputError, UsageError
+from rotext.sources import RawMail, label_key, load, maildir, read, scan
+
+
+def mail(text):
+    return f"From: a@example.ro\nSubject: s\n\n{text}\n"
+
+
+def mbox(*texts):
+    return "".join(f"From - Thu Jan  2 10:00:00 2025\n{mail(text)}\n" for text in texts)
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def files(contents):
+        for name, content in contents.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(content, encoding="utf-8")
+
+    return files
+
+
+def found(*inputs, **options):
+    return [(document.label, document.text) for document in read(*inputs, **options)]
+
+
+def test_entries_name_their_labels(write):
+    write(
+        {
+            "d/ham.mbox": mbox("1", "2"),
+            "d/new/deep/a": mail("3"),
+            "d/nu spam.txt": "4",
+            "d/oferte.csv": "text\n5\n",
+            "d/spam/a.eml": mail("6"),
+            "d/spam/b.txt": "7",
+            "d/table.csv": "text,label\n8,HAM\n",
+            **dict.fromkeys(["d/.DS_Store", "d/README.md", "d/spam/Thumbs.db", "d/.git/a"], "x"),
+        }
+    )
+    labels = ["ham", "ham", "new", "nu spam", "oferte", "spam", "spam", "ham"]
+    assert found("d", labelled=True) == list(zip(labels, "12345678", strict=True))
+
+
+def test_loose_files_have_no_label(write, caplog):
+    write({"d/a.eml": mail("1"), **{f"e/{number}.txt": "x" for number in range(30)}})
+    assert found("d") == [(None, "1")]
+    for folder in "de":
+        with pytest.raises(InputError, match=f"no labels; write LABEL={folder}"):
+            found(folder, labelled=True)
+    write({"d/spam/b.eml": mail("2")})
+    assert found("d", labelled=True) == [("spam", "2")]
+    assert "skipped 1 with no label (first: d/a.eml)" in caplog.text
+
+
+def test_given_label_wins_and_spellings_are_one(write):
+    write({"a.txt": "1", "b.csv": "text,clasa,tag\n2,x,y\n", "c=d.txt": "3"})
+    inputs = "Bancă=a.txt", " BANCA =b.csv", "x=c=d.txt"
+    assert found(*inputs, labelled=True) == [("Bancă", "1"), ("Bancă", "2"), ("x", "3")]
+    assert found("c=d.txt") == [(None, "3")]
+    assert label_key("Nu  Ştiu") == label_key("nu știu") != label_key("știu")
+
+
+@pytest.mark.parametrize("given", ["b.txt", "spam=b.txt", "", "x" * 5000, "laroseda:dev"])
+def test_missing_input_fails_at_once(write, given):
+    write({"a.txt": "1"})
+    with pytest.raises(InputError, match="no such file"):
+        read("a.txt", given)
+
+
+def test_maildir(tmp_path, write, caplog):
+    root = mailbox.Maildir(tmp_path / "M")
+    root.add(mail("1"))
+    assert found("M") == [(None, "1")]
+    for name, text in [("Banc&AQM-", "2"), ("Trash.2024", "x"), ("Trimise", "3")]:
+        root.add_folder(name).add(mail(text))
+    write({"M/cur/0:2,ST": mail("x"), "M/tmp/0": mail("x"), "M/cur/0:2,S": mail("0")})
+    write({"M/dovecot.index": "x", "M/sieve/a": "x", "M/cur/.DS_Store": "x"})
+    assert found("M") == [("Inbox", "0"), ("Inbox", "1"), ("Bancă", "2")]
+    assert "M/.Trimise: left out" in caplog.text
+    assert found("M/.Trimise") == [(None, "3")]
+    assert found("ham=M") == [("ham", "0"), ("ham", "1"), ("ham", "2")]
+    names = [folder.name for folder in maildir.folders(tmp_path / "M")]
+    assert names == ["Inbox", "Bancă", "Trash.2024", "Trimise"]
+
+
+def test_thunderbird(write):
+    write(
+        {
+            "T/Inbox": mbox("1"),
+            "T/Inbox.sbd/Facturi": mbox("2"),
+            "T/Junk": "",
+            "T/Lucru.sbd/2025": mbox("3"),
+            "T/[Gmail].sbd/Spam": mbox("4"),
+            **dict.fromkeys(["T/Coș", "T/Trash.sbd/a", "T/[Gmail].sbd/All Mail"], mbox("x")),
+            **dict.fromkeys(["T/Inbox.msf", "T/msgFilterRules.dat"], "x"),
+        }
+    )
+    assert found("T") == [("Inbox", "1"), ("Facturi", "2"), ("Lucru/2025", "3"), ("Spam", "4")]
+    assert found("T/Junk") == []
+
+
+@pytest.mark.parametrize(
+    ("stored", "name"),
+    [("&AhgAIA-x", "Ș x"), ("R&-D", "R&D"), ("A&B-C", "A&B-C"), ("INBOX.a", "a")],
+)
+def test_folder_names(stored, name):
+    assert maildir.folder_name(stored) == name
+
+
+def test_unreadable_file_does_not_stop_a_folder(tmp_path, write, caplog):
+    deep = "Content-Type: message/rfc822\n\n" * 200
+    write({"d/x/a.pdf": "%PDF-1.7", "d/x/b.eml": deep, "d/x/d.txt": "1"})
+    (tmp_path / "d/x/c").symlink_to("gone")
+    (tmp_path / "d/x/loop").symlink_to("..")
+    os.mkfifo(tmp_path / "d/x/pipe")
+    assert [bool(document.error) for document in read("d")] == [True, True, True, False]
+    assert found("d", labelled=True) == [("x", "1")]
+    assert all(f"d/x/{name}: skipped" in caplog.text for name in ("a.pdf", "b.eml", "c"))
+
+
+def test_name_in_a_legacy_charset(write):
+    write({os.fsdecode("d/plăţi/a.txt".encode("cp1250")): "1"})
+    assert [(document.label, document.id) for document in read("d")] == [("plăţi", "d/plăţi/a.txt")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Text, imagini și altele",
+        "Salut, Ana\nmesaj, trimis\nazi",
+        "Mesaj\nBună ziua",
+        "Notă: vino\n\nmâine",
+        "From here on\nwe talk",
+        "[1] {vezi} nota",
+        "Date: ieri\nNimic altceva",
+    ],
+)
+def test_prose_is_one_document(write, text):
+    write({"a.txt": text})
+    assert found("a.txt") == [(None, text)]
+
+
+def test_scan_then_load_is_read(write):
+    write({"a.mbox": mbox("1"), "b.html": "<p>2<style>x</style>"})
+    items = list(scan("a.mbox", "b.html"))
+    assert isinstance(items[0], RawMail)
+    assert [load(item) for item in items] == list(read("a.mbox", "b.html"))
+    assert found("b.html") == [(None, "2")]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        (mail("1"), ["1"]),
+        (mbox("1", "2"), ["1", "2"]),
+        ("text,label\n1,a\n2,b\n", ["1", "2"]),
+        ('{"text": "1"}\n{"text": "2"}\n', ["1", "2"]),
+        ("1\n2\n", ["1\n2"]),
+    ],
+)
+def test_standard_input(content, texts):
+    script = "from rotext.sources import read; print([each.text for each in read('-')])"
+    run = subprocess.run(
+        [sys.executable, "-c", script], input=content.encode(), capture_output=True
+    )
+    assert run.stdout.decode().strip() == str(texts)
+
+
+def test_standard_input_only_once():
+    with pytest.raises(UsageError, match="once"):
+        read("-", "spam=-")

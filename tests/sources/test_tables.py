@@ -1,0 +1,199 @@
+import csv
+import gzip
+import io
+import json
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rotext.errors import InputError
+from rotext.romanian import fold
+from rotext.sources import read
+from rotext.sources.columns import Options
+from rotext.sources.files import scan_stream
+from rotext.sources.streams import text_lines
+
+CASES = Path(__file__).parent / "cases/tables"
+CLEAN = (CASES / "clean.csv").read_text(encoding="utf-8")
+ROWS = list(csv.reader(io.StringIO(CLEAN)))
+RECORDS = [{"text": text, "label": label} for text, label in ROWS[1:]]
+EXPECTED = [(fold(text), label) for text, label in ROWS[1:]]
+JSON_LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)
+
+
+@pytest.fixture
+def table(tmp_path):
+    def documents(content, name="t.csv", **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read(tmp_path / name, **options))
+
+    return documents
+
+
+def pairs(documents):
+    return [(fold(document.text), document.label) for document in documents]
+
+
+def workbook(**sheets):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("path", sorted(CASES.iterdir()), ids=lambda path: path.stem)
+def test_every_form_gives_the_clean_rows(path, table):
+    assert pairs(read(path, labelled=True)) == EXPECTED
+    assert pairs(table(path.read_bytes(), "no-suffix")) == EXPECTED
+
+
+FORMS = {
+    "utf-16.csv": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "unmarked-utf-16.csv": CLEAN.encode("utf-16-le"),
+    "mac.csv": CLEAN.replace("\n", "\r"),
+    "padded.csv": CLEAN.replace("facturi", "facturi\0\0") + "\x1a",
+    "title.csv": "Mesaje\nExportat,ieri\n" + CLEAN,
+    "packed.csv.gz": gzip.compress(CLEAN.encode()),
+    "really-csv.xls": CLEAN,
+    "book.xlsx": workbook(Note=[["Citește"]], Date=[["Mesaje"], [], *ROWS], Gol=[]),
+    "lines.jsonl": "\ufeff\n" + JSON_LINES,
+    "lines.json": JSON_LINES,
+    "array.json": json.dumps(RECORDS, indent=1),
+    "array.jsonl": json.dumps(RECORDS),
+    "wrapped.json": json.dumps({"description": "a", "rows": RECORDS}),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_other_ways_to_save_it(name, table):
+    assert pairs(table(FORMS[name], name, labelled=True)) == EXPECTED
+    assert pairs(table(FORMS[name], "no-suffix", labelled=True)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "expected"),
+    [
+        ("Mesaj\nda, sigur\nnu; poate\n", {}, [("da, sigur", None), ("nu; poate", None)]),
+        ("Raport\n\ntext\nda\nmesaj\n", {}, [("da", None), ("mesaj", None)]),
+        ("Mesaje\nid;text\n1;da, nu, ba\n", {}, [("da, nu, ba", None)]),
+        ('text\tlabel\n"Bun" produs\ta\nda\tb\n', {}, [('"bun" produs', "a"), ("da", "b")]),
+        ('"text","label"\n"a zis "da" azi","a"\n', {}, [('a zis "da" azi', "a")]),
+        ('label, text\na, "da, nu"\n', {}, [("da, nu", "a")]),
+        ("text,label\nda,a\ntext,label\nnu,b\n", {}, [("da", "a"), ("nu", "b")]),
+        ("mesaj,text,tip,label\nx,da,y,a\n", {}, [("da", "a")]),
+        ("text,clasa,categorie\nda,a,b\n", {}, [("da", None)]),
+        ("Părere;Notă\nda;5\n", {"text_column": "parere", "label_column": "NOTA"}, [("da", "5")]),
+        ("a\tda\nb\tnu\n", {"text_column": "2", "label_column": "1"}, [("da", "a"), ("nu", "b")]),
+        ("text,label\n" + "a" * 500_000 + ",b", {}, [("a" * 500_000, "b")]),
+    ],
+    ids=lambda value: str(value)[:25],
+)
+def test_columns(table, content, options, expected):
+    assert pairs(table(content, **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("a,b\nda,nu\n", {}, "no text column among 'a', 'b'; name it with --text-column"),
+        ("a,b\nda,nu\nmesaj,nu\nba,nu\n", {}, "no text column"),
+        ("mesaj,comentariu\nda,nu\n", {}, "more than one column could hold the text"),
+        ("text,text\nda,nu\n", {}, "more than one column"),
+        ("text,clasa,categorie\nda,a,b\n", {"labelled": True}, "--label-column"),
+        ("text,nota\nda,5\n", {"labelled": True}, "no labels; .* --label-column"),
+        ("text,label\nda,a\n", {"label_column": "x"}, "no column 'x' among 'text', 'label'"),
+        ('text,label\nda,a\n"nu,b\nba,c\n', {}, "quote opened on line 3"),
+        ('text,label\n"nu,b\n"ba, da",c\n', {}, "quote opened on line 2"),
+        ("text,label\n", {"labelled": True}, "no examples"),
+        (b"PK\3\4 cut short", {}, "not a workbook"),
+        (b"%PDF-1.7", {}, "not text, mail or a table"),
+    ],
+)
+def test_doubt_is_named(table, content, options, message):
+    with pytest.raises(InputError, match=rf"t\.csv: .*{message}"):
+        table(content, **options)
+
+
+def test_every_row_keeps_its_cells_and_number(table):
+    documents = table("id,text,label\n1, da ,a\n\n2,,b\n3,nu\n4,da, nu,a\n")
+    assert [document.id.rpartition(":")[2] for document in documents] == ["2", "4", "5", "6"]
+    assert documents[2].row == (("id", "3"), ("text", "nu"), ("label", ""))
+    assert [bool(document.error) for document in documents] == [False, False, False, True]
+
+
+def test_rows_unfit_for_training_are_counted_aloud(table, caplog):
+    documents = table("text,label\nda,a\n,a\nnu,\nba, \nda, nu,a\n", labelled=True)
+    assert pairs(documents) == [("da", "a")]
+    assert "skipped 1 with no text" in caplog.text
+    assert "skipped 2 with no label" in caplog.text
+    assert "t.csv:6: skipped: the row has 3 cells" in caplog.text
+
+
+def test_sheets(table):
+    book = workbook(Mai=[["text", "label"], ["da", 1]], Iunie=[["text", "label"], ["nu", 0]])
+    with pytest.raises(InputError, match=r"'Mai', 'Iunie'.*--sheet"):
+        table(book, "t.xlsx")
+    with pytest.raises(InputError, match="no sheet 'Iulie'"):
+        table(book, "t.xlsx", sheet="Iulie")
+    assert pairs(table(book, "t.xlsx", sheet="Iunie")) == [("nu", "0")]
+
+
+def test_workbook_rows_keep_their_numbers(table):
+    (document,) = table(workbook(A=[[], [], ["", "text"], [], ["", "da"]]), "t.xlsx")
+    assert (document.text, document.id[-2:]) == ("da", ":5")
+
+
+def test_json_values_and_bad_lines(table):
+    lines = [
+        '{"text": "da \\ud83d", "label": 0}',
+        '{"label": 1.0, "text": null}',
+        '{"text": "nu", "label": NaN}',
+        '{"text": "cut',
+        '{"label": "a"}',
+        '{"text": ["a"]}',
+        "5",
+    ]
+    documents = table("\n".join(lines), "t.jsonl")
+    assert pairs(documents[:3]) == [("da ?", "0"), ("", "1"), ("nu", None)]
+    assert [bool(document.error) for document in documents] == [False] * 3 + [True] * 4
+    with pytest.raises(InputError, match=r"not valid JSON .*line 3"):
+        table('[\n{"text": "a"},\n]', "t.json")
+
+
+def test_charset_that_shows_only_late(table):
+    content = b"text\n" + (b"a" * 999 + b"\n") * 1200 + "şi ţară\n".encode("cp1250")
+    assert table(content)[-1].text == "şi ţară"
+
+
+def test_files_in_two_charsets_joined(table):
+    content = "text\nşi ţară\n".encode() + "şi ţară\n".encode("cp1250")
+    assert [document.text for document in table(content)] == ["şi ţară"] * 2
+
+
+seeded = settings(derandomize=True, deadline=None, database=None)
+
+
+@seeded
+@given(st.text("aș\r\n"), st.integers(1, 5))
+def test_lines_do_not_depend_on_chunks(text, size):
+    data = text.encode()
+    chunks = [data[start : start + size] for start in range(0, len(data), size)]
+    assert list(text_lines(chunks)) == list(io.StringIO(text, newline=None))
+
+
+@seeded
+@given(
+    st.lists(st.text('aș ,;\t|"\n').map(lambda text: f"x{text}x"), min_size=1),
+    st.sampled_from(",;\t|"),
+)
+def test_reads_what_the_standard_library_writes(texts, delimiter):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter).writerows([ROWS[0], *([text, "a"] for text in texts)])
+    stream = io.BufferedReader(io.BytesIO(file.getvalue().encode()))
+    assert [row.text for row in scan_stream(stream, "t.csv", None, Options())] == texts
