@@ -2,7 +2,7 @@
 
     python benchmarks/lemmas.py DATA
 
-DATA holds `lemmas/*.conllu` and, for the timing, `moroco/train.jsonl`.
+DATA holds `lemmas/*.conllu` and, for the timing, `moroco/train.jsonl` and `test.jsonl`.
 """
 
 import argparse
@@ -106,28 +106,36 @@ def print_accuracy(paths: list[Path]) -> None:
         print(f"| {name} |", " | ".join(cells), "|")
 
 
-def print_speed(path: Path) -> None:
-    """Each system starts with empty caches, and reads every text once."""
+def read_texts(path: Path) -> list[str]:
     with path.open(encoding="utf-8") as lines:
-        texts = [json.loads(line)["text"] for line in lines]
-    megabytes = sum(len(text.encode()) for text in texts) / 1e6
+        return [json.loads(line)["text"] for line in lines]
 
-    def speed(lemmatize: Callable[[str], object]) -> float:
-        start = time.perf_counter()
-        for text in texts:
-            lemmatize(text)
-        return megabytes / (time.perf_counter() - start)
 
-    def lookup_speed() -> float:
-        nlp = spacy_lookup()
-        return speed(lambda text: [(token.text, token.lemma_) for token in nlp(text)])
+def megabytes_a_second(lemmatize: Callable[[str], object], texts: list[str]) -> float:
+    start = time.perf_counter()
+    for text in texts:
+        lemmatize(text)
+    seconds = time.perf_counter() - start
+    return sum(len(text.encode()) for text in texts) / 1e6 / seconds
 
-    ours = max(speed(Lemmatizer(open_lexicon()).lemmatize) for _ in range(TIMINGS))
-    theirs = max(lookup_speed() for _ in range(TIMINGS))
-    print(
-        f"\n{megabytes:.1f} MB, best of {TIMINGS}: rotext {ours:.1f} MB/s, "
-        f"spaCy lookup {theirs:.2f} MB/s, {ours / theirs:.0f} times as fast"
-    )
+
+def new_lookup() -> Callable[[str], object]:
+    nlp = spacy_lookup()
+    return lambda text: [(token.text, token.lemma_) for token in nlp(text)]
+
+
+def print_speed(folder: Path) -> None:
+    train, test = read_texts(folder / "train.jsonl"), read_texts(folder / "test.jsonl")
+    stages = {"Caches empty": train, "Then new texts": test, "Then the same again": test}
+
+    best = {stage: [0.0, 0.0] for stage in stages}
+    for _ in range(TIMINGS):  # In turns, so that a busy spell slows both.
+        for system, lemmatize in enumerate([Lemmatizer(open_lexicon()).lemmatize, new_lookup()]):
+            for stage, texts in stages.items():
+                best[stage][system] = max(best[stage][system], megabytes_a_second(lemmatize, texts))
+    print("\n| MB/s | rotext | spaCy lookup | Ratio |\n|---|---|---|---|")
+    for stage, (ours, theirs) in best.items():
+        print(f"| {stage} | {ours:.1f} | {theirs:.2f} | {ours / theirs:.0f} |")
 
 
 def main() -> None:
@@ -139,7 +147,7 @@ def main() -> None:
     if arguments.only != "speed":
         print_accuracy(sorted(arguments.data.glob("lemmas/*.conllu")))
     if arguments.only != "accuracy":
-        print_speed(arguments.data / "moroco" / "train.jsonl")
+        print_speed(arguments.data / "moroco")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import struct
 import zlib
 from array import array
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from mmap import mmap
 from typing import Self
 
@@ -38,6 +38,7 @@ class Lexicon:
             raise ValueError("The lexicon is damaged.")
         targets_start, endings_start, end = _SECTION_ENDS.unpack_from(view, _CHECKSUM.size)
         self._words = marisa_trie.Trie().map(view[_HEADER_SIZE:targets_start])
+        self._word = cache(self._words.restore_key)  # A lemma's forms share one string.
         self._targets = view[targets_start:endings_start].cast("i")
         self._packed_endings = view[endings_start:end]
 
@@ -54,8 +55,8 @@ class Lexicon:
             return None
         target = self._targets[number]
         if target < 0:
-            form, target = self._words.restore_key(~target), self._targets[~target]
-        return form, self._words.restore_key(target)
+            form, target = self._word(~target), self._targets[~target]
+        return form, self._word(target)
 
     @cached_property
     def endings(self) -> dict[str, Edit]:

@@ -27,8 +27,8 @@ _TOKEN = re.compile(
     [^\W\d_]++(?![\w.@:+'-])                            # most words
     | {_ADDRESS} | (?P<link>{_LINK})
     | (?:[a-z]\.){{2,6}} | (?:{_ABBREVIATIONS})\.(?!\.)
-    | \d++(?:[.,:/]\d++)*(?=(?:{_CURRENCIES})\b)       # the amount of 100lei
-    | (?:\d++[.,:/](?=\d))*[^\W_]++(?:[-'][^\W_]++)*  # words, numbers and dates
+    | \d++(?:[.,:/]\d++)*(?=(?:{_CURRENCIES})\b)        # the amount of 100lei
+    | (?:\d++[.,:/](?=\d))*[^\W_]++(?:[-'][^\W_]++)*    # words, numbers and dates
     | [:;]-?(?:\)++|\(++|[dp]\b)                        # smileys
     | [\U0001f1e6-\U0001f1ff]{{2}}                      # flags
     | (?P<mark>\S)(?P=mark)*                            # a mark, or a run of it
@@ -40,7 +40,8 @@ _AFTER_HOST = re.compile(r"[/?#\\]")
 
 # Short words that lean on the next one (s-a, într-o) or on the one before (dă-mi-l).
 _PROCLITIC = re.compile(
-    r"(?:c|ce|cu|dac|de|dintr|far|i|l|le|m|mi|n|ne|parc|pe|printr|intr|s|se|si|te|ti|v|vi)-(?=[aeiou])"
+    "(?:c|ce|cu|dac|de|dintr|far|i|intr|l|le|m|mi|n|ne|parc|pe|printr|s|se|si|te|ti|v|vi)"
+    "-(?=[aeiou])"
 )
 _ENCLITIC = re.compile("[inos]|l[ei]?|m[ai]|n[ei]|[st][ei]|v[ai]")
 # A word that lost its î to the one before: nu-nțeleg, se-mparte.
