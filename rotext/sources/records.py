@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from rotext.document import Document
@@ -10,6 +10,7 @@ from rotext.errors import InputError
 from rotext.sources.columns import Options, find_columns, header_strength
 from rotext.sources.limits import MAX_TABLE_BYTES, too_large
 
+_RECORDS_SAMPLED = 50
 _EXPECTED = 'write each example as {"text": ..., "label": ...}'
 
 
@@ -17,8 +18,13 @@ def scan_json(
     lines: Iterator[str], name: str, label: str | None, options: Options, by_line: bool
 ) -> Iterator[Document]:
     """`by_line` says that the file's name promises JSON Lines."""
-    has_text = False
-    for number, record in _records(lines, options, by_line):
+    records = iter(_records(lines, options, by_line))
+    sample = list(islice(records, _RECORDS_SAMPLED))
+    # The columns are in doubt only if they are so in each of the first records.
+    settled = any(
+        isinstance(record, dict) and _has_columns(record, options) for _, record in sample
+    )
+    for number, record in chain(sample, records):
         id = f"{name}:{number}"
         if not isinstance(record, dict):
             problem = record if isinstance(record, InputError) else f"not an object; {_EXPECTED}"
@@ -28,18 +34,25 @@ def scan_json(
         try:
             columns = find_columns(names, options)
         except InputError as error:
-            if not has_text:
+            if not settled:
                 raise
             yield Document(
                 "", None, id, row=tuple(zip(names, cells, strict=True)), error=str(error)
             )
             continue
-        has_text = True
         document, values = columns.document(cells, id, label), list(record.values())
         for index in (columns.text, columns.label if options.labelled else None):
             if index is not None and isinstance(values[index], list | dict):
                 document.text, document.error = "", f"{names[index]!r} is nested; {_EXPECTED}"
         yield document
+
+
+def _has_columns(record: dict[str, Any], options: Options) -> bool:
+    try:
+        find_columns(tuple(record), options)
+    except InputError:
+        return False
+    return True
 
 
 def _records(lines: Iterator[str], options: Options, by_line: bool) -> Iterable[tuple[int, Any]]:

@@ -166,6 +166,18 @@ def test_json_values_and_bad_lines(table):
         table('[\n{"text": "a"},\n]', "t.json")
 
 
+def test_first_record_may_lack_its_text(table):
+    documents = table('{"label": "a"}\n{"text": "da", "label": "a"}', "t.jsonl", labelled=True)
+    assert pairs(documents) == [("da", "a")]
+    with pytest.raises(InputError, match="no text column among 'a'"):
+        table('{"a": 1}', "t.jsonl")
+
+
+def test_record_may_lack_the_named_label(table):
+    lines = '{"text": "nu"}\n{"text": "da", "nota": 5}'
+    assert pairs(table(lines, "t.jsonl", labelled=True, label_column="nota")) == [("da", "5")]
+
+
 def test_charset_that_shows_only_late(table):
     content = b"text\n" + (b"a" * 999 + b"\n") * 1200 + "şi ţară\n".encode("cp1250")
     assert table(content)[-1].text == "şi ţară"
