@@ -1,1 +1,171 @@
-COMMANDS = ()
+"""`evaluate` and `compare`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, cast
+
+import typer
+
+import rotext
+from rotext.cli import options
+from rotext.cli.console import note, progress_bars
+from rotext.cli.output import Format
+from rotext.model.settings import ANALYZERS, METHODS, Options
+
+# Each worker holds a model in training.
+_MOST_WORKERS = 2
+
+Test = Annotated[
+    list[str] | None,
+    typer.Option(metavar="DATA", help="Test on this, and train on all of DATA. May be repeated."),
+]
+Holdout = Annotated[
+    float | None,
+    typer.Option(metavar="SHARE", help="Test on this share of each label. By default, 0.2."),
+]
+Folds = Annotated[int | None, typer.Option(metavar="K", help="Cross-validate in K folds.")]
+ByDate = Annotated[bool, typer.Option("--by-date", help="Hold out the newest mail.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="Chooses the split.")]
+Report = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE.html", readable=False, help="Also write a report, with plots."),
+]
+Method = Annotated[str | None, typer.Option(metavar="NAME", help=f"{' or '.join(METHODS)}.")]
+Analyzer = Annotated[
+    str | None, typer.Option(metavar="NAME", help=f"{', '.join(ANALYZERS)} or spacy:PIPELINE.")
+]
+Pieces = Annotated[bool | None, typer.Option(help="Use runs of letters as well as lemmas.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, help="Processes for large data. By default, up to two.")
+]
+
+
+def evaluate(
+    data: options.Data,
+    model: Annotated[
+        Path | None,
+        typer.Option(
+            "--model", "-m", metavar="FILE", readable=False, help="Test this model on all of DATA."
+        ),
+    ] = None,
+    test: Test = None,
+    holdout: Holdout = None,
+    folds: Folds = None,
+    by_date: ByDate = False,
+    seed: Seed = 0,
+    report: Report = None,
+    method: Method = None,
+    analyzer: Analyzer = None,
+    pieces: Pieces = None,
+    spam_label: options.SpamLabel = None,
+    min_precision: options.MinPrecision = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    sheet: options.Sheet = None,
+    workers: Workers = None,
+    format: options.Output = Format.table,
+) -> None:
+    """Measure precision, recall and calibration on unseen examples.
+
+    \b
+    Example:
+      rotext evaluate spam=junk.mbox ham=inbox.mbox --folds 5 --report report.html
+    """
+    from rotext.cli.figures import print_evaluation
+
+    examples, tests = _read(data, test, text_column, label_column, sheet)
+    with progress_bars():
+        result = rotext.evaluate(
+            examples,
+            model=model,
+            test=tests,
+            holdout=holdout,
+            folds=folds,
+            by_date=by_date,
+            seed=seed,
+            report=report,
+            workers=workers or min(options.cores(), _MOST_WORKERS),
+            **_given(method, analyzer, pieces, spam_label, min_precision),
+        )
+    print_evaluation(result, format)
+    if report:
+        note(f"saved {report}")
+
+
+def compare(
+    data: options.Data,
+    test: Test = None,
+    holdout: Holdout = None,
+    folds: Folds = None,
+    by_date: ByDate = False,
+    seed: Seed = 0,
+    report: Report = None,
+    method: Method = None,
+    analyzer: Analyzer = None,
+    pieces: Pieces = None,
+    spam_label: options.SpamLabel = None,
+    min_precision: options.MinPrecision = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    sheet: options.Sheet = None,
+    workers: Workers = None,
+    format: options.Output = Format.table,
+) -> None:
+    """Show what lemmas are worth: each method with each analyzer.
+
+    --method and --analyzer narrow the rows, but raw, folded and lemma always stay, and
+    spacy:PIPELINE is added to the rest. --no-pieces drops the last row, the full default.
+
+    \b
+    Example:
+      rotext compare mail-folders --folds 5
+    """
+    from rotext.cli.figures import print_comparison
+
+    examples, tests = _read(data, test, text_column, label_column, sheet)
+    with progress_bars():
+        result = rotext.compare(
+            examples,
+            test=tests,
+            holdout=holdout,
+            folds=folds,
+            by_date=by_date,
+            seed=seed,
+            report=report,
+            workers=workers or min(options.cores(), _MOST_WORKERS),
+            **_given(method, analyzer, pieces, spam_label, min_precision),
+        )
+    print_comparison(result, format)
+    if report:
+        note(f"saved {report}")
+
+
+COMMANDS = (evaluate, compare)
+
+
+def _read(
+    data: list[str],
+    test: list[str] | None,
+    text_column: str | None,
+    label_column: str | None,
+    sheet: str | None,
+) -> "tuple[Iterator[rotext.Document], Iterator[rotext.Document] | None]":
+    def read(inputs: list[str]) -> Iterator[rotext.Document]:
+        return rotext.read(
+            *inputs, labelled=True, text_column=text_column, label_column=label_column, sheet=sheet
+        )
+
+    if test:
+        read(data + test)  # Refuses standard input given to both.
+    return read(data), read(test) if test else None
+
+
+def _given(
+    method: str | None,
+    analyzer: str | None,
+    pieces: bool | None,
+    spam_label: str | None,
+    min_precision: float | None,
+) -> Options:
+    """Only the options that were typed: one that was left out narrows and contradicts nothing."""
+    return cast(Options, {name: value for name, value in locals().items() if value is not None})

@@ -1,0 +1,153 @@
+"""Evaluations and comparisons, as they are printed."""
+
+from rotext.cli.console import note, safe
+from rotext.cli.output import Format, excerpt, print_json, print_records, print_rows
+from rotext.evaluation import wording
+from rotext.evaluation.results import Comparison, Difference, Evaluation, Row
+from rotext.evaluation.wording import between, percent
+
+_MOST_IN_MATRIX = 12
+_CONFUSIONS_LISTED = 15
+_LABEL_COLUMNS = ("precision_low", "precision_high", "recall_low", "recall_high")
+_ROW_COLUMNS = (
+    *("method", "analyzer", "pieces", "accuracy", "macro_precision", "macro_recall", "macro_f1"),
+    *("auc", "expected_calibration_error", "vocabulary", "train_seconds", "classify_seconds"),
+)
+
+
+def print_evaluation(result: Evaluation, format: Format) -> None:
+    if format is Format.table:
+        print(result.summary, end="\n\n")
+        _print_labels(result)
+        print()
+        _print_confusion(result)
+        print()
+        facts = [(safe(name), value) for name, value in wording.facts(result)]
+        width = max(len(name) for name, _ in facts)
+        for name, value in facts:
+            print(f"{name:{width}}  {value}")
+    elif format is Format.csv:
+        rows: list[tuple[object, ...]] = [
+            (
+                label,
+                m.precision,
+                m.recall,
+                m.f1,
+                m.support,
+                *m.precision_interval,
+                *m.recall_interval,
+            )
+            for label, m in result.labels.items()
+        ]
+        blanks = [None] * len(_LABEL_COLUMNS)
+        rows += [(*average, result.examples, *blanks) for average in _averages(result)]
+        print_rows(["label", "precision", "recall", "f1", "support", *_LABEL_COLUMNS], rows, format)
+        note(result.summary)
+    else:
+        print_json(result.to_dict(), format)
+
+
+def print_comparison(result: Comparison, format: Format) -> None:
+    if format is Format.json:
+        print_json(result.to_dict(), format)
+    elif format is Format.table:
+        _print_compared(result)
+    else:
+        if format is Format.jsonl:
+            print_records((row.to_dict() for row in result.rows), format)
+        else:
+            records = list(map(_flat, result.rows))
+            print_rows(list(records[0]), (list(record.values()) for record in records), format)
+        for sentence in result.summary.values():
+            note(sentence)
+
+
+def _averages(result: Evaluation) -> list[tuple[str, float, float, float]]:
+    return [
+        ("(macro average)", result.macro_precision, result.macro_recall, result.macro_f1),
+        (
+            "(weighted average)",
+            result.weighted_precision,
+            result.weighted_recall,
+            result.weighted_f1,
+        ),
+    ]
+
+
+def _print_labels(result: Evaluation) -> None:
+    rows = [
+        (
+            excerpt(label),
+            *(percent(m.precision), between(m.precision_interval)),
+            *(percent(m.recall), between(m.recall_interval)),
+            *(percent(m.f1), m.support),
+        )
+        for label, m in result.labels.items()
+    ]
+    rows += [
+        (name, percent(precision), "", percent(recall), "", percent(f1), result.examples)
+        for name, precision, recall, f1 in _averages(result)
+    ]
+    header = ["label", "precision", "95% interval", "recall", "95% interval", "F1", "support"]
+    print_rows(header, rows)
+
+
+def _print_confusion(result: Evaluation) -> None:
+    """A matrix too wide to read gives way to the commonest mistakes."""
+    matrix = result.confusion
+    if len(matrix) <= _MOST_IN_MATRIX:
+        rows = [(excerpt(truth), *row.values()) for truth, row in matrix.items()]
+        print_rows(["true \\ predicted", *map(excerpt, matrix)], rows)
+        return
+    mistakes = [
+        (excerpt(truth), excerpt(guess), count)
+        for truth, row in matrix.items()
+        for guess, count in row.items()
+        if count and guess != truth
+    ]
+    commonest = sorted(mistakes, key=lambda mistake: -mistake[2])[:_CONFUSIONS_LISTED]
+    print_rows(["true", "most often taken for", "examples"], commonest)
+
+
+def _print_compared(result: Comparison) -> None:
+    last = result.rows[-1]
+    print(f"Every row is tested on {wording.tested_on(result.split, last.examples)}.", end="\n\n")
+    header = [
+        "method",
+        "analyzer",
+        "accuracy",
+        "macro-F1",
+        *(f"vs {name}" for name in last.against),
+    ]
+    rows = [
+        (
+            *(row.method, row.analyzer + "+pieces" * row.pieces),
+            *(percent(row.accuracy), percent(row.macro_f1)),
+            *("" if name == row.analyzer else _tested(d) for name, d in row.against.items()),
+            *(f"{row.vocabulary:,}", f"{row.train_seconds:.2f}", f"{row.classify_seconds:.2f}"),
+            *([percent(row.sure.coverage)] if row.sure.min_precision else []),
+        )
+        for row in result.rows
+    ]
+    coverage = ["coverage"] if last.sure.min_precision else []
+    print_rows([*header, "vocabulary", "train s", "test s", *coverage], rows)
+    print("\nDifferences are points of macro-F1, with the p of a paired test; ~ is within noise.")
+    print(*result.summary.values(), sep="\n")
+
+
+def _tested(difference: Difference) -> str:
+    p_value = wording.p_value(difference).replace(" ", "")
+    return f"{wording.points(difference):>5}{'~' if difference.within_noise else ' '} {p_value}"
+
+
+def _flat(row: Row) -> dict[str, object]:
+    against = {
+        f"against_{baseline}_{name}": value
+        for baseline, difference in row.against.items()
+        for name, value in vars(difference).items()
+    }
+    return (
+        {name: getattr(row, name) for name in _ROW_COLUMNS}
+        | {"coverage": row.sure.coverage}
+        | against
+    )

@@ -1,0 +1,83 @@
+"""Labelled data, read once and numbered."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from xxhash import xxh3_128_digest
+
+from rotext.bayes.keys import Indices
+from rotext.document import Document
+from rotext.errors import InputError
+from rotext.model.given import Data, labelled
+from rotext.progress import track
+from rotext.romanian import fold
+from rotext.sources.labels import Spellings, label_key
+
+
+@dataclass(frozen=True)
+class Dataset:
+    documents: list[Document]
+    labels: list[str]
+    truths: Indices
+    """Each document's label, as its place in `labels`."""
+    groups: Indices
+    """The same number for duplicates. It does not depend on the order of the documents."""
+
+    @classmethod
+    def of(cls, documents: list[Document], model_labels: Iterable[str] = ()) -> Self:
+        """A label that the model knows keeps the model's spelling."""
+        spellings = Spellings()
+        known = [spellings[label] for label in model_labels]
+        given = [spellings[document.label or ""] for document in documents]
+        labels = sorted({*known, *given})
+        return cls(
+            documents,
+            labels,
+            _places(given, labels),
+            _places(digests := list(map(_digest, documents)), sorted(set(digests))),
+        )
+
+    def number_of(self, label: str) -> int:
+        return self._numbers[label_key(label)]
+
+    def take(self, indices: Indices) -> list[Document]:
+        return [self.documents[index] for index in indices.tolist()]
+
+    def names(self, numbers: Indices) -> list[str]:
+        """The distinct labels among these."""
+        return [self.labels[number] for number in np.unique(numbers)]
+
+    def undisputed(self, indices: Indices) -> Indices:
+        """Without the duplicates that stand under two labels."""
+        pairs = np.unique(np.column_stack([self.groups[indices], self.truths[indices]]), axis=0)
+        kept: Indices = indices[np.bincount(pairs[:, 0])[self.groups[indices]] == 1]
+        return kept
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {label_key(label): number for number, label in enumerate(self.labels)}
+
+
+def read_examples(data: Data, purpose: str) -> list[Document]:
+    documents = list(track(labelled(data), "Reading"))
+    if not documents:
+        raise InputError(f"there are no examples to {purpose}; give data that holds some")
+    for document in documents:
+        name = document.id or "an example"
+        if document.error:
+            raise InputError(f"{name} cannot be read: {document.error}; leave it out")
+        if not (document.label or "").strip():
+            raise InputError(f"{name} has no label; give every example one")
+    return documents
+
+
+def _digest(document: Document) -> bytes:
+    return xxh3_128_digest(" ".join(fold(document.content).split()).encode(errors="replace"))
+
+
+def _places(values: Iterable[object], distinct: Iterable[object]) -> Indices:
+    places = {value: place for place, value in enumerate(distinct)}
+    return np.fromiter(map(places.__getitem__, values), np.intp)

@@ -1,0 +1,92 @@
+"""Trains and tests on splits, on several cores if that pays."""
+
+import logging
+import multiprocessing
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict
+from time import perf_counter
+from typing import NamedTuple
+
+from rotext import progress
+from rotext.evaluation.dataset import Dataset
+from rotext.evaluation.insights import Detail
+from rotext.evaluation.outcome import Outcome
+from rotext.evaluation.splits import Split
+from rotext.model.classifier import Classifier
+from rotext.model.settings import Settings
+from rotext.model.workers import _exit_with_parent
+
+_CHARACTERS_WORTH_WORKERS = 1_000_000
+_dataset: Dataset
+
+
+class Trial(NamedTuple):
+    settings: Settings
+    split: Split
+    detail: Detail = Detail.NONE
+
+
+def on_splits(settings: Settings, splits: Sequence[Split], for_report: bool) -> list[Trial]:
+    first, rest = (Detail.WORDS_TOO, Detail.MISTAKES) if for_report else (Detail.NONE, Detail.NONE)
+    return [Trial(settings, split, rest if place else first) for place, split in enumerate(splits)]
+
+
+def run(dataset: Dataset, trials: Sequence[Trial], workers: int, name: str) -> Iterator[Outcome]:
+    """Each trial's outcome, in order."""
+    # No trial is then timed loading a lexicon, and a missing pipeline is found at once.
+    for method, analyzer in dict.fromkeys((t.settings.method, t.settings.analyzer) for t in trials):
+        Classifier.train([("da", "1"), ("nu", "0")], method=method, analyzer=analyzer)
+    workers = min(workers, len(trials))
+    characters = len(trials) * sum(len(document.text) for document in dataset.documents)
+    if workers > 1 and characters > _CHARACTERS_WORTH_WORKERS:
+        outcomes = _in_workers(dataset, trials, workers)
+    else:
+        outcomes = (_attempt(dataset, trial) for trial in trials)
+    return progress.track(outcomes, name, len(trials))
+
+
+def _attempt(dataset: Dataset, trial: Trial) -> Outcome:
+    start = perf_counter()
+    with _without_training_notes():
+        classifier = Classifier.train(dataset.take(trial.split.train), **asdict(trial.settings))
+    return Outcome.of(classifier, dataset, trial.split.test, trial.detail, perf_counter() - start)
+
+
+@contextmanager
+def _without_training_notes() -> Iterator[None]:
+    """They would come for every trial, and count only its share of the data."""
+    logger = logging.getLogger("rotext.model")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+def _in_workers(dataset: Dataset, trials: Sequence[Trial], workers: int) -> Iterator[Outcome]:
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(workers, context, _start, (dataset,))
+    try:
+        running = deque(pool.submit(_attempt_in_worker, trial) for trial in trials)
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(dataset: Dataset) -> None:
+    global _dataset
+    _dataset, progress.watcher = dataset, None
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must not wait for a long trial.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _attempt_in_worker(trial: Trial) -> Outcome:
+    return _attempt(_dataset, trial)
