@@ -1,0 +1,44 @@
+"""Which folder each label stands for."""
+
+import re
+
+from rotext.model.classifier import Classifier
+from rotext.sources.imap import find_folder
+from rotext.sources.imap_session import Folder
+from rotext.sources.labels import label_key
+from rotext.sources.maildir import INBOX, is_set_aside
+
+_INBOX_NAMES = ("inbox", "ham", "nuspam", "nu-spam", "nonspam", "non-spam", "notspam", "not-spam")
+_JUNK_NAMES = ("Junk", "Spam", "Junk E-mail", "Junk Email")
+# No part of a Maildir, separator, wildcard or mark of a namespace, and short enough for a file.
+_PLAIN_NAME = re.compile(r"(?!(?:cur|new|tmp)$)\w[\w &+,'()-]{0,49}")
+
+
+class Filing:
+    def __init__(self, classifier: Classifier, folders: list[Folder]) -> None:
+        self._inbox, *self._folders = folders
+        self._spam = classifier.spam_label
+        others = [label for label in classifier.labels if label != self._spam]
+        self._own = [label for key in _INBOX_NAMES for label in others if label_key(label) == key]
+        # The opposite of spam, under whatever name, is the inbox.
+        if len(others) == 1 and not find_folder(self._folders, others[0]):
+            self._own = others
+        self.inbox_label = self._own[0] if self._own else INBOX
+        """What a mail that was moved back is learned as."""
+
+    def folder_for(self, label: str) -> Folder | None:
+        """One with no stored name is yet to be made. None if the label can have no folder."""
+        if label in self._own:
+            return self._inbox
+        if label == self._spam:
+            return self._junk(label)
+        if folder := find_folder(self._folders, label):
+            return None if folder.is_set_aside or folder.is_archive else folder
+        is_plain = _PLAIN_NAME.fullmatch(label) and not is_set_aside(label)
+        return Folder(label, "") if is_plain else None
+
+    def _junk(self, label: str) -> Folder:
+        usable = [folder for folder in self._folders if not folder.is_set_aside]
+        marked = [folder for folder in usable if folder.is_junk]
+        named = (find_folder(marked or usable, name) for name in (label, *_JUNK_NAMES))
+        return next(filter(None, named), marked[0] if marked else Folder(_JUNK_NAMES[0], ""))

@@ -1,0 +1,151 @@
+"""One pass over an inbox: learn from what came back, and file what is new."""
+
+import logging
+from collections.abc import Iterator
+
+from rotext.delivery.sorting.decision import Action, Decision
+from rotext.delivery.sorting.filing import Filing
+from rotext.delivery.sorting.journal import Journal, Move, Stage
+from rotext.delivery.sorting.mailbox import Mail, Mailbox, read_mails
+from rotext.delivery.sorting.mover import Mover, batches, grouped
+from rotext.errors import ModelError
+from rotext.model.classifier import Classifier
+from rotext.sources.imap_session import Folder, RefusedError
+
+log = logging.getLogger(__name__)
+
+
+class Sorter:
+    """Without `apply`, it only says what it would do. All its passes are one run, for `undo`.
+
+    With `again`, it also looks at the mail that earlier runs left in the inbox or put back.
+    """
+
+    def __init__(
+        self, mailbox: Mailbox, classifier: Classifier, apply: bool = False, again: bool = False
+    ) -> None:
+        if not classifier.labels:
+            raise ModelError("the model knows fewer than two labels; learn examples of a second")
+        self.mailbox = mailbox
+        self.classifier = classifier
+        self.apply = apply
+        self.skipped = 0
+        """How many mails the last pass did not look at, as an earlier run had."""
+        self._again = again
+        self._mover = Mover(mailbox, apply)
+        self._run: int | None = None
+        self._seen: set[str] = set()
+        self._twins: dict[str, Mail] = {}
+
+    def sort(self) -> Iterator[Decision]:
+        """Works as it is iterated. A mail has moved by the time that its decision comes."""
+        inbox = self.mailbox.inbox
+        with self._mover.turn() as journal:
+            keys, left = self.mailbox.keys(inbox), journal.left()
+            present = set(keys)
+            journal.forget_left(left if self._again else left - present)
+            left = set() if self._again else left & present
+            self._seen &= present
+            self.skipped = len(left)
+            # A mail program may copy a mail back first, and delete the other copy later.
+            self._twins = {key: mail for key, mail in self._twins.items() if key in present}
+            yield from self._learn(journal, list(self._twins.values()))
+            new = [key for key in keys if key not in left and key not in self._seen]
+            for mails in batches(read_mails(self.mailbox, inbox, new)):
+                yield from self._sort_batch(journal, mails)
+        self._again = False
+
+    def _sort_batch(self, journal: Journal, mails: list[Mail]) -> Iterator[Decision]:
+        returned, settled, new = [], [], []
+        for mail in mails:
+            move = journal.last_move(mail.fingerprint)
+            if mail.document.error:
+                yield self._stay(mail, mail.document.error)
+            elif not move or (self._again and move.run is None):
+                new.append(mail)
+            elif move.run and move.stage == Stage.done:
+                returned.append(mail)
+            else:
+                settled.append(mail)
+        journal.leave(mail.key for mail in settled)
+        yield from (self._stay(mail, "put back earlier") for mail in settled)
+        yield from self._learn(journal, returned)
+        yield from self._file(journal, new)
+
+    def _learn(self, journal: Journal, mails: list[Mail]) -> Iterator[Decision]:
+        """For mail that was filed once, and is in the inbox again."""
+        moves = {m.key: move for m in mails if (move := journal.last_move(m.fingerprint))}
+        still_filed = self._mover.locate(set(moves.values()))
+        returned = []
+        for mail in mails:
+            move, is_known = moves.get(mail.key), self._twins.pop(mail.key, None)
+            if move in still_filed:
+                self._twins[mail.key] = mail
+                if not is_known:
+                    yield self._stay(mail, "a copy is filed already")
+            elif move and move.run:
+                returned.append(mail)
+        if returned:
+            yield from self._correct(journal, returned, [moves[mail.key] for mail in returned])
+
+    def _correct(self, journal: Journal, mails: list[Mail], moves: list[Move]) -> list[Decision]:
+        label = self._filing().inbox_label
+        try:
+            if self.apply:
+                self.classifier.learn_many([(mail.document, label) for mail in mails])
+        except ModelError as error:
+            log.warning("mail that was moved back is not learned: %s", error)
+            return [self._stay(mail, "moved back") for mail in mails]
+        journal.advance(moves, Stage.closed)
+        journal.leave(mail.key for mail in mails)
+        stays = (self._stay(mail, "moved back") for mail in mails)
+        return [stay._replace(action=Action.learn, label=label) for stay in stays]
+
+    def _file(self, journal: Journal, mails: list[Mail]) -> Iterator[Decision]:
+        inbox, filing = self.mailbox.inbox, self._filing()
+        predictions = self.classifier.classify_many(mail.document for mail in mails)
+        verdicts = dict(zip((mail.key for mail in mails), predictions, strict=True))
+
+        def destination(mail: Mail) -> Folder | None:
+            verdict = verdicts[mail.key]
+            return filing.folder_for(verdict.label) if verdict.sure and verdict.label else inbox
+
+        for folder, group in grouped(mails, destination).items():
+            if folder is None:
+                decisions = [self._stay(mail, "no folder for its label") for mail in group]
+            elif folder == inbox:
+                journal.leave(mail.key for mail in group)
+                decisions = [self._stay(m, "" if verdicts[m.key].sure else "unsure") for m in group]
+            else:
+                decisions = self._move(journal, group, folder)
+            for mail, decision in zip(group, decisions, strict=True):
+                verdict = verdicts[mail.key]
+                yield decision._replace(label=verdict.label, probability=verdict.probability)
+
+    def _move(self, journal: Journal, mails: list[Mail], folder: Folder) -> list[Decision]:
+        reason = "" if folder.stored else "new folder"
+        if not self.apply:
+            self._seen.update(mail.key for mail in mails)
+        try:
+            if self.apply and not folder.stored:
+                folder = self.mailbox.create(folder.name)
+                self._mover.folders[folder.stored] = folder
+        except RefusedError as error:
+            failures = {mail.key: str(error) for mail in mails}
+        else:
+            if not journal.is_open(self._run):
+                self._run = journal.start_run()
+            failures = self._mover.move(journal, self._run, self.mailbox.inbox, mails, folder)
+        return [
+            self._stay(mail, failures[mail.key])._replace(action=Action.fail)
+            if mail.key in failures
+            else Decision.about(mail.document, Action.move, folder.name, reason)
+            for mail in mails
+        ]
+
+    def _stay(self, mail: Mail, reason: str) -> Decision:
+        self._seen.add(mail.key)
+        return Decision.about(mail.document, Action.stay, self.mailbox.inbox.name, reason)
+
+    def _filing(self) -> Filing:
+        return Filing(self.classifier, list(self._mover.folders.values()))

@@ -1,0 +1,63 @@
+"""An IMAP account as a source, with its folders as labels."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+
+from rotext.document import Document, SpamLabel
+from rotext.errors import InputError
+from rotext.sources.imap_address import Address
+from rotext.sources.imap_session import Folder, RefusedError, Session
+from rotext.sources.labels import label_key
+from rotext.sources.mail import Item, RawMail
+from rotext.sources.maildir import folder_name
+
+log = logging.getLogger(__name__)
+
+_SEPARATOR = re.compile(r"[./\\]")
+
+
+def scan_imap(address: Address, password: str) -> Iterator[Item]:
+    """The mail of the folder in the address, or else of all but Trash, Sent and the like."""
+    with closing(Session(address, password)) as session:
+        folders = session.folders()
+        # Servers often mark both Junk and Spam, and a model has one spam label.
+        spam = next((SpamLabel(f.name) for f in folders if f.is_junk and not f.is_set_aside), None)
+        for folder in _chosen(folders, address):
+            yield from _scan(session, folder, spam if spam and folder.is_junk else folder.name)
+
+
+def find_folder(folders: list[Folder], name: str) -> Folder | None:
+    """The folder with that name or, failing that, with another spelling or separator."""
+    alike = [folder for folder in folders if _levels(folder.name) == _levels(name)]
+    return min(alike, key=lambda folder: folder.name != name, default=None)
+
+
+def _levels(name: str) -> list[str]:
+    return _SEPARATOR.split(label_key(name))
+
+
+def _chosen(folders: list[Folder], address: Address) -> list[Folder]:
+    if address.folder:
+        if folder := find_folder(folders, folder_name(address.folder)):
+            return [folder]
+        raise InputError(f"no such folder; use one of {', '.join(f.name for f in folders)}")
+    for folder in folders:
+        if folder.is_set_aside:
+            log.warning("%s/%s: left out; name it as an input to read it", address, folder.name)
+    return [folder for folder in folders if not folder.is_set_aside]
+
+
+def _scan(session: Session, folder: Folder, label: str) -> Iterator[Item]:
+    try:
+        status = session.select(folder)
+        uids = session.uids(status[b"EXISTS"])
+    except RefusedError as error:
+        yield Document("", label, f"{session.address.account}/{folder.name}", error=str(error))
+        return
+    for _, item in session.mails(folder, status[b"UIDVALIDITY"], uids):
+        yield (
+            item._replace(label=label) if isinstance(item, RawMail) else replace(item, label=label)
+        )

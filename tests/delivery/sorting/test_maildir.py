@@ -1,0 +1,77 @@
+"""What other programs expect of a Maildir."""
+
+import os
+import shutil
+
+import pytest
+
+from rotext.delivery.sorting import Sorter, open_mailbox
+
+
+def sort(path, model):
+    with open_mailbox(path) as mailbox:
+        return list(Sorter(mailbox, model, apply=True).sort())
+
+
+def test_a_mail_of_the_same_name_is_not_overwritten(maildir, model, mail):
+    old, new = mail("Facturi"), mail("Facturi")
+    (maildir.path("Facturi") / "new" / "1.same").write_bytes(old)
+    (maildir.root / "new" / "1.same").write_bytes(new)
+    maildir.sort(model)
+    assert maildir.contents() == {"Facturi": sorted([old, new])}
+    maildir.undo()
+    assert maildir.contents() == {"Inbox": [new], "Facturi": [old]}
+
+
+def test_a_file_name_need_not_be_text(maildir, model, mail):
+    (maildir.root / "new" / os.fsdecode(b"1.\xba")).write_bytes(bill := mail("Facturi"))
+    maildir.sort(model)
+    assert maildir.contents() == {"Facturi": [bill]}
+
+
+def test_a_mail_that_is_read_during_the_sort_still_moves(maildir, model):
+    _, bill = maildir.deliver("Inbox", "Facturi")
+    with open_mailbox(maildir.root) as mailbox:
+        decisions = Sorter(mailbox, model, apply=True).sort()
+        next(decisions)
+        file = maildir.files("Inbox")[1]
+        file.rename(maildir.root / "cur" / f"{file.name}:2,S")
+        list(decisions)
+    assert maildir.everything()["Facturi"] == [(bill, "S")]
+
+
+@pytest.mark.parametrize("given", ["", "INBOX"])
+def test_folders_may_lie_beside_the_inbox_as_mbsync_keeps_them(given, tmp_path, model, mail):
+    for folder in ("INBOX", "Facturi"):
+        (tmp_path / "Mail" / folder / "cur").mkdir(parents=True)
+    (tmp_path / "Mail/INBOX/cur/1.host,U=7:2,S").write_bytes(mail("Facturi"))
+    (tmp_path / "Mail/INBOX/cur/2.host,U=8:2,").write_bytes(mail("Bancă"))
+    sort(tmp_path / "Mail" / given, model)
+    found = sorted(str(path.relative_to(tmp_path)) for path in tmp_path.glob("Mail/*/cur/*"))
+    assert found == ["Mail/Bancă/cur/2.host:2,", "Mail/Facturi/cur/1.host:2,S"]
+
+
+def test_spam_goes_to_a_new_junk_folder_if_there_is_none(maildir, model):
+    shutil.rmtree(maildir.path("Nedorite"))
+    [spam] = maildir.deliver("Nedorite")
+    maildir.sort(model)
+    assert maildir.contents() == {"Junk": [spam]}
+
+
+def test_dovecot_sees_the_same_tags_and_the_new_folder(account, model, mail):
+    client = account.client
+    client.delete_folder("Bancă")
+    client.subscribe_folder("Facturi")
+    client.append("Facturi", mail("Facturi"), ["platit"])
+    client.append("INBOX", mail("Facturi"), ["urgent", "platit"])
+    client.append("INBOX", mail("Bancă"), ["platit"])
+    sort(account.root, model)
+
+    def tags(folder):
+        client.select_folder(folder)
+        return [set(flags) - {rb"\Recent"} for flags in client.get_flags(client.search()).values()]
+
+    assert tags("Facturi") == [{b"platit"}, {b"urgent", b"platit"}]
+    assert tags("Bancă") == [{b"platit"}]
+    assert "Bancă" in [name for *_, name in client.list_sub_folders()]
+    assert len({path.stat().st_uid for path in account.root.rglob("*")}) == 1
