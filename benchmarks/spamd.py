@@ -1,0 +1,202 @@
+"""One mail through spamc, to `rotext serve` and to SpamAssassin's spamd; then a load test.
+
+    python benchmarks/spamd.py DATA
+
+DATA holds `spamassassin/train` and `spamassassin/test`. Needs Linux, and Debian's spamc and spamd.
+"""
+
+import argparse
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import cycle, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from rotext.delivery.headers import stamp
+from rotext.sources import RawMail, scan
+
+ROTEXT = [sys.executable, "-m", "rotext"]
+TIMED_MAILS = 500
+# Bayes needs 200 of each label. A small database can only make spamd quicker.
+PEER_EXAMPLES = 300
+PEER_RULES = ("10_default_prefs.cf", "20_aux_tlds.cf", "23_bayes.cf", "60_bayes_stopwords.cf")
+CLIENTS = 100
+LOAD_MAILS = 20_000
+LOAD_STAGES = 10
+STARTING_SECONDS = 120
+
+
+class Measured(NamedTuple):
+    seconds: float
+    """Mean wall time of one `spamc` process that sends a mail and gets it back with its verdict."""
+    peak_bytes: int
+    """The most that the server's processes held together, shared pages counted once."""
+
+
+class Running(NamedTuple):
+    socket: Path
+    pid: int
+
+    def spamc(self, mail: bytes, *options: str) -> bytes:
+        command = ["spamc", "-F", os.devnull, "-x", "-s", "50000000", "-U", str(self.socket)]
+        return subprocess.check_output([*command, *options], input=mail)
+
+    def memory(self) -> int:
+        return memory_of(self.pid)
+
+
+def memory_of(pid: int) -> int:
+    with suppress(FileNotFoundError, ProcessLookupError, IndexError):
+        kilobytes = Path(f"/proc/{pid}/smaps_rollup").read_text().split("\nPss:")[1].split()[0]
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return 1024 * int(kilobytes) + sum(memory_of(int(child)) for child in children)
+    return 0
+
+
+def mails_in(folder: Path) -> list[RawMail]:
+    return [item for item in scan(folder, labelled=True) if isinstance(item, RawMail)]
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o755)  # spamd will not work as root.
+        yield Path(name)
+
+
+@contextmanager
+def listening(command: list[str], address: Path) -> Iterator[Running]:
+    log = address.with_suffix(".log")
+    with log.open("wb") as file, subprocess.Popen(command, stderr=file) as process:
+        try:
+            deadline = time.monotonic() + STARTING_SECONDS
+            while not address.exists():
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"{command[0]} did not start: {log.read_text()}")
+                time.sleep(0.1)
+            server = Running(address, process.pid)
+            server.spamc(b"Subject: first\n\nThe server has finished starting.\n")
+            yield server
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def rotext_server(data: Path) -> Iterator[Running]:
+    with scratch() as folder:
+        model, address = ["--model", str(folder / "model")], folder / "socket"
+        train = [*ROTEXT, "train", str(data / "spamassassin" / "train"), *model]
+        subprocess.run(train, check=True, capture_output=True)
+        with listening([*ROTEXT, "serve", *model, "--listen", str(address)], address) as server:
+            yield server
+
+
+@contextmanager
+def spamassassin_server(data: Path) -> Iterator[Running]:
+    """With no rule but Bayes, no network tests, and no learning while it scans."""
+    with scratch() as folder:
+        for name in ("rules", "site", "bayes", "ham", "spam"):
+            (folder / name).mkdir()
+        for name in PEER_RULES:
+            shutil.copy(Path("/usr/share/spamassassin", name), folder / "rules")
+        (folder / "site/plugins.pre").write_text(
+            "".join(f"loadplugin Mail::SpamAssassin::Plugin::{p}\n" for p in ("Check", "Bayes"))
+        )
+        (folder / "site/local.cf").write_text(
+            f"bayes_path {folder}/bayes/bayes\nbayes_file_mode 0777\n"
+            "bayes_auto_learn 0\nbayes_auto_expire 0\ndns_available no\nreport_safe 0\n"
+        )
+        options = ["--local", f"--configpath={folder}/rules", f"--siteconfigpath={folder}/site"]
+        examples = mails_in(data / "spamassassin" / "train")
+        for label in ("ham", "spam"):
+            chosen = islice((mail for mail in examples if mail.label == label), PEER_EXAMPLES)
+            for number, mail in enumerate(chosen):
+                (folder / label / str(number)).write_bytes(mail.raw)
+            learn = ["sa-learn", *options, f"--prefspath={os.devnull}", f"--{label}"]
+            subprocess.run([*learn, folder / label], check=True, capture_output=True)
+        if os.geteuid() == 0:
+            shutil.chown(folder / "bayes", "nobody")
+            options.append("--username=nobody")
+        program = shutil.which("spamd") or "/usr/sbin/spamd"
+        address = folder / "socket"
+        options += ["--nouser-config", "--syslog=stderr", f"--socketpath={address}"]
+        with listening([program, *options], address) as server:
+            yield server
+
+
+def through_spamc(data: Path) -> dict[str, Measured]:
+    """`rotext` and `spamd`, which take turns at each mail and see it once."""
+    mails = mails_in(data / "spamassassin" / "test")
+    mails = mails[:: max(1, len(mails) // TIMED_MAILS)]
+    with rotext_server(data) as ours, spamassassin_server(data) as theirs:
+        servers = {"rotext": (ours, b"X-Rotext-Label: "), "spamd": (theirs, b"tests=BAYES_")}
+        seconds, peaks = dict.fromkeys(servers, 0.0), dict.fromkeys(servers, 0)
+        verdicts = Counter[str]()
+        for number, mail in enumerate(mails, start=1):
+            for name, (server, proof) in servers.items():
+                start = time.perf_counter()
+                answer = server.spamc(mail.raw)
+                seconds[name] += time.perf_counter() - start
+                verdicts[name] += proof in answer
+                if number % 50 == 0 or number == len(mails):
+                    peaks[name] = max(peaks[name], server.memory())
+    if verdicts["rotext"] < len(mails) or verdicts["spamd"] < 0.9 * len(mails):
+        raise RuntimeError(f"of {len(mails)} mails, too few were classified: {verdicts}")
+    return {name: Measured(seconds[name] / len(mails), peaks[name]) for name in servers}
+
+
+def comes_back_whole(server: Running, mail: bytes) -> bool:
+    with suppress(OSError), socket.socket(socket.AF_UNIX) as client, client.makefile("rb") as reply:
+        client.connect(str(server.socket))
+        client.sendall(b"PROCESS SPAMC/1.5\r\nContent-length: %d\r\n\r\n%b" % (len(mail), mail))
+        answer = reply.read().partition(b"\r\n\r\n")[2]
+        return b"X-Rotext-Label: " in answer and stamp(answer, {}) == stamp(mail, {})
+    return False
+
+
+def print_load(data: Path) -> None:
+    mails = cycle(mail.raw for mail in mails_in(data / "spamassassin" / "test"))
+    stage = LOAD_MAILS // LOAD_STAGES
+    print(f"| Mails, {CLIENTS} clients | Errors | Mails a second | MB |\n|---|---|---|---|")
+    errors = 0
+    with rotext_server(data) as server, ThreadPoolExecutor(CLIENTS) as clients:
+        for done in range(stage, LOAD_MAILS + 1, stage):
+            start = time.perf_counter()
+            whole = clients.map(lambda mail: comes_back_whole(server, mail), islice(mails, stage))
+            errors += stage - sum(whole)
+            speed = stage / (time.perf_counter() - start)
+            print(f"| {done:,} | {errors} | {speed:.0f} | {server.memory() / 1e6:.0f} |")
+    if errors:
+        sys.exit(f"{errors} mails did not come back whole")
+
+
+def print_speed(data: Path) -> None:
+    found = through_spamc(data)
+    print("| Server | ms a mail | Peak MB |\n|---|---|---|")
+    for name, (seconds, peak_bytes) in found.items():
+        print(f"| {name} | {1000 * seconds:.1f} | {peak_bytes / 1e6:.0f} |")
+    print(f"\nrotext is {found['spamd'].seconds / found['rotext'].seconds:.1f} times as fast.\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", choices=["speed", "load"])
+    arguments = parser.parse_args()
+    if arguments.only != "load":
+        print_speed(arguments.data)
+    if arguments.only != "speed":
+        print_load(arguments.data)
+
+
+if __name__ == "__main__":
+    main()
