@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from functools import cache
 from getpass import getpass
 from pathlib import Path
 from typing import NamedTuple
@@ -62,9 +63,16 @@ def ask_password(address: Address) -> str:
         return password
     if name := os.environ.get("ROTEXT_IMAP_PASSWORD_FILE"):
         return _first_line(Path(name).expanduser())
-    if sys.stdin and sys.stdin.isatty() and (password := getpass(f"Password, {address.account}: ")):
+    if sys.stdin and sys.stdin.isatty() and (password := typed_password(address.account)):
         return password
+    typed_password.cache_clear()
     raise UsageError(f"there is no password for {address.account}; set {PASSWORD_SOURCES}")
+
+
+@cache
+def typed_password(account: str) -> str:
+    """Asks once, however many of the account's folders are named."""
+    return getpass(f"Password, {account}: ")
 
 
 def _first_line(path: Path) -> str:

@@ -1,5 +1,6 @@
 """A verified connection to an IMAP server, and the reading of its folders and mail."""
 
+import re
 import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -11,7 +12,7 @@ from imapclient.exceptions import LoginError
 
 from rotext.document import Document
 from rotext.errors import InputError
-from rotext.sources.imap_address import PASSWORD_SOURCES, Address
+from rotext.sources.imap_address import PASSWORD_SOURCES, Address, typed_password
 from rotext.sources.limits import MAX_MESSAGE_BYTES, MEGABYTE, too_large
 from rotext.sources.mail import Item, RawMail
 from rotext.sources.maildir import INBOX, folder_name, is_set_aside
@@ -22,6 +23,7 @@ _MAILS_AT_ONCE = 500
 _SEARCHED_AT_ONCE = 50_000
 _BYTES_AT_ONCE = 8 * MEGABYTE
 _UNREADABLE = "the server cannot read it; tell its administrator"
+_SHOWN_AS_BYTES = re.compile(r"""\bb(['"])(.*)\1""")
 _NOT_A_FOLDER = {b"\\noselect", b"\\nonexistent"}
 _SET_ASIDE = {b"\\trash", b"\\drafts", b"\\sent", b"\\all", b"\\flagged", b"\\important"}
 
@@ -191,6 +193,7 @@ class Session:
                 error
             ):
                 raise ConnectionError(_said(error)) from None
+            typed_password.cache_clear()
             cause = _said(error) if isinstance(error, LoginError) else "it takes only ASCII"
             raise InputError(
                 f"{host} refused the login ({cause}); check the user and the password "
@@ -219,4 +222,5 @@ def _text(name: bytes | str | None) -> str:
 
 
 def _said(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error).rstrip(".")[:200]
+    said = str(getattr(error, "strerror", None) or error)
+    return _SHOWN_AS_BYTES.sub(r"\2", said).rstrip(".")[:200]

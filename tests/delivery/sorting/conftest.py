@@ -30,6 +30,7 @@ KINDS = {
     "full": "",
     "no-move": "userdb_imap_capability=%{env:WITHOUT_MOVE}",
     "bare": "userdb_imap_capability=IMAP4rev1",
+    "sharing": "userdb_namespace/public/disabled=no",
     "dotted": "userdb_namespace/inbox/prefix=INBOX. userdb_namespace/inbox/separator=.",
 }
 WORDS = {

@@ -174,3 +174,11 @@ def test_a_mail_past_a_limit_stays_and_stops_nothing(box, model, mail):
     assert stayed[0] == "stay" and "larger than the limit" in stayed[2]
     [file] = box.root.glob("*/1.large*")
     file.unlink()
+
+
+def test_mail_never_goes_to_a_folder_that_others_can_read(new_box, train_as):
+    box = new_box("sharing")
+    box.create("Comun/Acte")
+    [bill] = box.deliver("Facturi")
+    box.sort(train_as({"Inbox": "Inbox", "Facturi": "Comun/Acte"}))
+    assert box.contents() == {"Inbox": [bill]}
