@@ -79,12 +79,11 @@ def given_items(
 ) -> "Iterator[Item]":
     """What INPUT, --text or standard input holds. Mail is not parsed yet."""
     from rotext.sources import scan
-    from rotext.sources.charsets import decode
 
     if text is not None:
         if inputs:
             raise UsageError("INPUT and --text were both given; give one of them")
-        return iter([rotext.Document(decode(os.fsencode(text)), id="text")])
+        return iter([rotext.Document(text, id="text")])
     if not inputs and sys.stdin.isatty():
         raise UsageError("there is no input; give a file, --text TEXT, or pipe something in")
     return scan(*inputs or ["-"], text_column=text_column, sheet=sheet)

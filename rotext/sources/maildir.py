@@ -76,7 +76,7 @@ def folder_name(stored: str) -> str:
 
 def printable(path: str | Path) -> str:
     """A path as valid text, even if it was named in another charset."""
-    return decode(os.fsencode(path))
+    return str(path) if str(path).isprintable() else decode(os.fsencode(path))
 
 
 def _unshift(shifted: re.Match[str]) -> str:
