@@ -11,9 +11,12 @@ from rotext.bayes.bags import Bags
 from rotext.bayes.table import Method
 from rotext.model.glossary import Glossary
 from rotext.model.ledger import Example
-from rotext.model.reader import Reader, batched
+from rotext.model.reader import Reader, batched, trait_form
 from rotext.model.settings import Settings
 from rotext.progress import working
+from rotext.sources.traits import PERSONAL_KINDS
+
+_PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 
 
 @dataclass(frozen=True)
@@ -93,8 +96,8 @@ def _bag_size(example: Example) -> int:
 
 
 def _is_address(form: str) -> bool:
-    """A mail address, or a word of a sender's name."""
-    return (len(form) > 1 and "@" in form) or form.startswith(" from-name:")
+    """A mail address, or a header feature that names a person."""
+    return (len(form) > 1 and "@" in form) or form.startswith(_PERSONAL)
 
 
 def _without_addresses(batches: Iterable[Bags]) -> Iterator[Bags]:

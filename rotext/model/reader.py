@@ -100,7 +100,7 @@ class Reader(dict[bytes, bytes]):
 
 
 def trait_form(trait: str) -> str:
-    return TRAIT + trait[:_LONGEST_FORM].replace("\n", " ")
+    return TRAIT + _encodable(trait[:_LONGEST_FORM]).replace("\n", " ")
 
 
 def _encodable(text: str) -> str:

@@ -42,8 +42,6 @@ class Body:
     """The (file name, media type) of each part that is not read. The name may be ""."""
     links: list[str] = field(default_factory=list)
     """The targets of HTML links. Addresses that are written out stay in `text`."""
-    images: list[str] = field(default_factory=list)
-    """The sources of HTML images."""
     hidden: list[str] = field(default_factory=list)
     """The pieces of HTML text that a reader cannot see."""
 
@@ -119,7 +117,6 @@ def _read_text(part: Part, body: Body) -> str:
     if part.type == "text/html":
         page = render(text)
         body.links += page.links
-        body.images += page.images
         body.hidden += page.hidden
         text = page.text
     elif part.type in ("text/enriched", "text/richtext"):

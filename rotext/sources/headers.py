@@ -19,28 +19,34 @@ _BRACKETED_ADDRESS = re.compile(r"<\s*+([^<>\s@]++@[^<>\s]++)\s*+>")
 _BARE_ADDRESS = re.compile(r"""(?<![^\s<>(),;:"])([^\s<>(),;:"@]++@[^\s<>(),;:"]++)""")
 _QUOTED_NAME = re.compile(r'\s*+"(?:[^"\\]|\\.)*+"(?=\s*+<)')
 _LONGEST_DATE = 200
+_ABSENT = ("", "")
 
 
 class Headers:
     """The fields of one mail or MIME part. Ask for them by their lower-case names."""
 
-    __slots__ = ("_first", "fields")
+    __slots__ = ("_first", "fields", "names")
 
     def __init__(self, block: bytes) -> None:
         self.fields: list[tuple[str, str]] = _FIELD.findall("\n" + block.decode("latin-1"))
         """Every (name, value) in order, undecoded: a character for each byte."""
-        self._first = {name.lower(): value for name, value in reversed(self.fields)}
+        self.names = [name.lower() for name, _ in self.fields]
+        self._first = dict(zip(reversed(self.names), reversed(self.fields), strict=True))
 
     def __contains__(self, name: str) -> bool:
         return name in self._first
 
     def raw(self, name: str) -> str:
         """The first field of that name as it was sent, or ""."""
-        return self._first.get(name, "").strip(" \t\n")
+        return self._first.get(name, _ABSENT)[1].strip(" \t\n")
+
+    def every(self, name: str) -> list[str]:
+        """All the fields of that name as they were sent, in order."""
+        return [self.fields[i][1] for i, found in enumerate(self.names) if found == name]
 
     def text(self, name: str) -> str:
         """The first field of that name as a reader sees it, or ""."""
-        return decode_header(self._first[name]) if name in self._first else ""
+        return decode_header(self._first[name][1]) if name in self._first else ""
 
     def mailbox(self, name: str) -> tuple[str, str]:
         """The display name and the address of the first mailbox in a field; either may be ""."""

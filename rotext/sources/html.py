@@ -21,7 +21,6 @@ class Page(NamedTuple):
     text: str
     """The visible text, a line for each block."""
     links: list[str]
-    images: list[str]
     hidden: list[str]
 
 
@@ -34,7 +33,6 @@ def render(markup: str) -> Page:
     markup = _FRAMES.sub("<br", markup)
     page = turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
     links = [link.attr("href") or "" for link in page.select("a[href],area[href]")]
-    images = [image.attr("src") or "" for image in page.select("img[src]")]
     sheet = "\n".join(style.text for style in page.select("style:not([media=print i])"))
     page.remove(_NEVER_SHOWN)
     hidden, blocks = remove_hidden(page, sheet)
@@ -47,4 +45,4 @@ def render(markup: str) -> Page:
     if page.root:
         page.root.normalize()
     text = "\n".join([" ".join(line.split()) for line in page.stripped_strings])
-    return Page(text, links, images, hidden)
+    return Page(text, links, hidden)

@@ -28,13 +28,15 @@ def parse_mail(raw: bytes, id: str = "", label: str | None = None) -> Document:
         raise too_large()
     message = _without_report(open_message(raw))
     headers, body = message.headers, read_body(message)
+    name, address = headers.mailbox("from")
+    sender = fold(address)
     return Document(
         body.text,
         label,
         id,
         subject=subject_of(headers),
-        sender=fold(headers.mailbox("from")[1]),
-        traits=traits_of(headers, body),
+        sender=sender,
+        traits=traits_of(headers, body, name, sender),
         date=headers.date(),
     )
 
