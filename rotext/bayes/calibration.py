@@ -6,13 +6,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rotext.bayes.keys import Floats, Indices
+from rotext.bayes.keys import Floats
 
 SURE = 0.9
 # Half of the 0.2% that a sure spam may cost, so that new mail stays under it too.
 _HAM_LOST = 0.001
 _ONE_SIDED_95 = 1.645
-_SLOPE_DOUBT, _OFFSET_DOUBT = 0.5, 0.5
+_USUAL_LEAD = 3
+_FEWEST_FOR_SURE = 3
 
 
 def softmax(logits: Floats) -> Floats:
@@ -21,21 +22,27 @@ def softmax(logits: Floats) -> Floats:
     return normalised
 
 
-def assign_folds(labels: Indices) -> Indices:
-    """Deals each label's examples out in turn. Many large labels get fewer folds, for speed."""
-    count = 3 if labels.max() > 1 and len(labels) > 2000 else 5
-    folds = np.empty_like(labels)
-    folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % count
-    return folds
+def centred(rows: Floats) -> Floats:
+    differences: Floats = rows - rows.mean(axis=1, keepdims=True)
+    return differences
+
+
+def sharpness(logits: Floats, temper: Floats) -> Floats:
+    """A factor for each document. It changes no label, and can rein in the most extreme odds."""
+    lead = centred(logits).max(axis=1, keepdims=True)
+    factors: Floats = np.exp(temper[0]) * ((1 + lead) / _USUAL_LEAD) ** -temper[1]
+    return factors
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """`softmax(slope * margins + offsets)`, and how it did on examples that were held out."""
+    """A map from margins to log-odds, and how it did on examples that were held out."""
 
-    slope: Floats
-    """A single number."""
+    mixing: Floats
+    """Labels by labels: mostly a slope on the diagonal, and a little for labels that look alike."""
     offsets: Floats
+    temper: Floats
+    """The two parameters of `sharpness`."""
     confidences: NDArray[np.float32]
     """For each held-out example, most confident first: the probability of its best label,"""
     guesses: NDArray[np.int32]
@@ -43,57 +50,37 @@ class Calibration:
     truths: NDArray[np.int32]
     """and the right one."""
 
-    @classmethod
-    def fit(cls, margins: Floats, labels: Indices, usual_slope: float) -> Self:
-        """Fits on out-of-fold margins. With few examples the priors keep it near the usual."""
-        from scipy.optimize import minimize
-        from scipy.special import log_softmax
+    def mix(self, margins: Floats) -> Floats:
+        """The linear part. Unlike `@`, einsum rounds alike whatever the size of the batch."""
+        mixed: Floats = np.einsum("ij,jk->ik", centred(margins), self.mixing)
+        return mixed
 
-        sizes = np.bincount(labels, minlength=margins.shape[1])
-        # A label's only example was held out from a model that could not know the label.
-        is_fair = sizes[labels] > 1
-        margins, labels = margins[is_fair], labels[is_fair]
-        truth = np.eye(len(sizes))[labels]
-
-        def loss(guess: Floats) -> tuple[float, Floats]:
-            stretch, offsets = guess[0], guess[1:]
-            scaled = usual_slope * np.exp(stretch) * margins
-            logs = log_softmax(scaled + offsets, axis=1)
-            errors = np.exp(logs) - truth
-            pull = np.r_[stretch / _SLOPE_DOUBT**2, offsets / _OFFSET_DOUBT**2]
-            gradient = np.r_[(errors * scaled).sum(), errors.sum(axis=0)]
-            return pull @ guess / 2 - (logs * truth).sum(), gradient + pull
-
-        start = np.zeros(1 + len(sizes))
-        bounds = [(-8, 8)] * len(start)
-        best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-        slope, offsets = np.array(usual_slope * np.exp(best[0])), best[1:]
-        probabilities = softmax(slope * margins + offsets)
-        order = np.argsort(-probabilities.max(axis=1), kind="stable")
-        return cls(
-            slope,
-            offsets,
-            probabilities.max(axis=1)[order].astype(np.float32),
-            probabilities.argmax(axis=1)[order].astype(np.int32),
-            labels[order].astype(np.int32),
-        )
+    def sharpness(self, margins: Floats) -> Floats:
+        return sharpness(self.mix(margins) + self.offsets, self.temper)
 
     def logits(self, margins: Floats) -> Floats:
-        return self.slope * margins + self.offsets
+        raw = self.mix(margins) + self.offsets
+        return raw * sharpness(raw, self.temper)
 
     def with_label(self) -> Self:
-        return replace(self, offsets=np.append(self.offsets, self.offsets.min()))
+        mixing = np.pad(self.mixing, (0, 1))
+        mixing[-1, -1] = self.mixing.diagonal().mean()
+        return replace(self, mixing=mixing, offsets=np.append(self.offsets, self.offsets.min()))
 
     def cutoffs(self, spam: int | None, min_precision: float | None) -> Floats:
         """The probability above which each label is sure; 1 if it never is."""
         cutoffs = np.full(len(self.offsets), SURE)
         if min_precision is not None:
             cutoffs[:] = [self._precise_from(label, min_precision) for label in range(len(cutoffs))]
+        sizes = np.bincount(self.truths, minlength=len(cutoffs))
+        cutoffs[np.minimum(sizes, sizes.sum() - sizes) < _FEWEST_FOR_SURE] = 1
         if spam is not None:
             is_ham = self.truths != spam
+            # A model that saw more spam than ham leans towards spam, and must make up for it.
+            floor = 1 - (1 - SURE) * min(1, is_ham.sum() / max(1, sizes[spam]))
             lost = self.confidences[is_ham & (self.guesses == spam)]
             allowed = max(0, int(_HAM_LOST * is_ham.sum()) - 1)
-            cutoffs[spam] = max([cutoffs[spam], SURE, *lost[allowed : allowed + 1].tolist()])
+            cutoffs[spam] = max([cutoffs[spam], floor, *lost[allowed : allowed + 1].tolist()])
         return cutoffs
 
     def coverage(self, cutoffs: Floats) -> float:

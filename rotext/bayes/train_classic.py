@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from rotext.bayes.bags import Bags
-from rotext.bayes.calibration import Calibration, assign_folds
 from rotext.bayes.classic import Classic, damped, label_totals, log_ratios
 from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Indices, Kind, distinct, kinds_of
 from rotext.bayes.matrices import incidence, one_hot, stack
+from rotext.bayes.train_calibration import assign_folds, train_calibration
 
 _USUAL_SLOPE = 2.0
 
@@ -37,4 +37,4 @@ def train_classic(
         held, rest = held[:, is_known], rest[is_known]
         evidence = held @ log_ratios(rest, label_totals(rest))
         margins[folds == fold] = damped(evidence, held.sum(axis=1)[:, None])
-    return Classic(keys[is_kept], counts, Calibration.fit(margins, labels, _USUAL_SLOPE))
+    return Classic(keys[is_kept], counts, train_calibration(margins, labels, _USUAL_SLOPE))

@@ -9,17 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from rotext.bayes.bags import Bags
-from rotext.bayes.calibration import Calibration, assign_folds
 from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Indices
 from rotext.bayes.matrices import Corpus, build_corpus, one_hot
 from rotext.bayes.solver import Columns, solve
+from rotext.bayes.train_calibration import assign_folds, train_calibration
 from rotext.bayes.weighted import RATIO_POWER, SMOOTHING, Weighted, by_label, emphasis, on_grid
 
-_COST = 1.0
+_COST = 1.5
 _BIAS_KERNEL = 0.1
-_PADDING = 0.3
-_TOLERANCE = 0.2
+_PADDING = 0.2
+_TOLERANCE = 0.3
 _USUAL_SLOPE = 3.0
 _NO_FOLD = -1
 _COLUMNS_AT_ONCE = 8
@@ -68,7 +68,7 @@ def train_weighted(
                     table[:, 0, column] = on_grid(solution.weights[order])
                     table[:, 1, column] = on_grid(solution.squares[order])
                     bias[column], padding[column] = solution.bias, solution.padding
-    calibration = Calibration.fit(by_label(held_out), labels, _USUAL_SLOPE)
+    calibration = train_calibration(by_label(held_out), labels, _USUAL_SLOPE)
     flat = table.reshape(len(order), 2 * len(columns))
     return Weighted(corpus.keys[order], flat, calibration, bias, padding)
 

@@ -19,15 +19,15 @@ from rotext.bayes.table import Method, Rows, Scores, Shares, sum_by
 SMOOTHING = 0.5
 RATIO_POWER = 1.2
 _EMPHASIS = {
-    Kind.TERM: 1.5,
-    Kind.PUNCTUATION: 1.5,
+    Kind.TERM: 1.3,
+    Kind.PUNCTUATION: 1.0,
     Kind.SPELLING: 1.0,
     Kind.PIECE_3: 0.6,
     Kind.PIECE_4: 0.8,
     Kind.PIECE_5: 1.0,
     Kind.PIECE_6: 0.6,
-    Kind.PAIR: 1.0,
-    Kind.TRAIT: 2.0,
+    Kind.PAIR: 1.2,
+    Kind.TRAIT: 3.0,
     Kind.MARKER: 0.0,
 }
 _GRID = 2.0**24
@@ -83,12 +83,12 @@ class Weighted(Method):
         ends = np.stack([bags.lefts[first[found]], bags.rights[first[found]]])
         for end in np.where(ends < len(MARKERS), ends[::-1], ends):
             sums += sum_by(end, self.table[rows, :columns], len(sums)) / 2
-        sums /= self._margins(bags, collapsed)[1]
-        constant = self.bias + sums[: len(MARKERS)].sum(axis=0)
-        return Shares(
-            by_label(sums) * self.calibration.slope / _LN_10,
-            self.calibration.logits(by_label(constant)) / _LN_10,
-        )
+        margins, length, _ = self._margins(bags, collapsed)
+        calibration = self.calibration
+        factor = calibration.sharpness(by_label(margins)).item() / _LN_10
+        by_form = calibration.mix(by_label(sums / length))
+        constant = calibration.mix(by_label(self.bias[None]))[0] + calibration.offsets
+        return Shares(factor * by_form, factor * (constant + by_form[: len(MARKERS)].sum(axis=0)))
 
     def with_label(self) -> Self:
         weights, squares = np.hsplit(self.table, 2)
@@ -109,7 +109,8 @@ class Weighted(Method):
         """The least change that gives margin 1 (passive-aggressive; Crammer et al., 2006)."""
         columns = len(self.bias)
         sides = np.where(np.arange(len(self.calibration.offsets)) == label, 1.0, -1.0)[-columns:]
-        if (sides * self._fresh_margins(bags)[0] >= 1).all():
+        margins, _ = self._fresh_margins(bags)
+        if (sides * margins >= 1).all() and self._best(margins) == label:
             return self
         owners, word_keys = bags.forms.features()
         is_present = np.isin(owners, bags.words)
@@ -123,13 +124,20 @@ class Weighted(Method):
         widened = replace(self, keys=keys, table=table)
         margins, length = widened._fresh_margins(bags)
         direction = times[:, None] * table[rows, columns:]
-        shortfall = sides * np.maximum(0, 1 - sides * margins)
+        # Margin 1 nearly always wins, but the calibration has the last word.
+        for wanted in (1, 2, 4, 8):
+            shortfall = sides * np.maximum(0, wanted - sides * margins)
+            if self._best(margins + shortfall) == label:
+                break
         table[rows, :columns] += on_grid(direction * shortfall * length / (times @ direction))
         return widened
 
     def unlearn(self, bags: Bags, label: int) -> Self:
         """Weights cannot be taken apart by example: only a refit forgets."""
         return self
+
+    def _best(self, margins: Floats) -> int:
+        return int(self.calibration.logits(by_label(margins[None])).argmax())
 
     def _fresh_margins(self, bags: Bags) -> tuple[Floats, Floats]:
         margins, lengths, _ = self._margins(bags, self.collapse(bags.forms, 0))

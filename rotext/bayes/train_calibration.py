@@ -1,0 +1,81 @@
+"""Fits a calibration to margins from examples that were held out."""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from rotext.bayes.calibration import Calibration, centred, sharpness, softmax
+from rotext.bayes.keys import Floats, Indices
+
+# Standard deviations of the priors, which keep a small corpus near the usual values.
+_SLOPE_DOUBT, _OFFSET_DOUBT, _MIXING_DOUBT, _TEMPER_DOUBT = 0.5, 0.5, 0.3, 0.25
+# Halfway to equal labels: rare ones are still found, and the probabilities stay honest.
+_BALANCE = 0.5
+_MANY_EXAMPLES = 2000
+
+
+def assign_folds(labels: Indices) -> Indices:
+    """Deals each label's examples out in turn. Many large labels get fewer folds, for speed."""
+    count = 3 if labels.max() > 1 and len(labels) > _MANY_EXAMPLES else 5
+    folds = np.empty_like(labels)
+    folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % count
+    return folds
+
+
+def train_calibration(margins: Floats, labels: Indices, usual_slope: float) -> Calibration:
+    # A label's only example was held out from a model that could not know the label.
+    is_fair = np.bincount(labels)[labels] > 1
+    margins, labels = centred(margins[is_fair]), labels[is_fair]
+    mixing, offsets = _choose_labels(margins, labels, usual_slope)
+    logits = margins @ mixing + offsets
+    temper = _choose_temper(logits, labels)
+    probabilities = softmax(logits * sharpness(logits, temper))
+    order = np.argsort(-probabilities.max(axis=1), kind="stable")
+    return Calibration(
+        mixing,
+        offsets,
+        temper,
+        probabilities.max(axis=1)[order].astype(np.float32),
+        probabilities.argmax(axis=1)[order].astype(np.int32),
+        labels[order].astype(np.int32),
+    )
+
+
+def _choose_labels(margins: Floats, labels: Indices, usual_slope: float) -> tuple[Floats, Floats]:
+    """A multinomial logistic regression. Its parameters are in units of their priors."""
+    count = margins.shape[1]
+    truth = np.eye(count)[labels]
+    weights = np.bincount(labels)[labels, None] ** -_BALANCE
+    weights *= len(weights) / max(weights.sum(), 1)
+
+    def unpack(guess: Floats) -> tuple[float, Floats, Floats]:
+        slope = usual_slope * np.exp(_SLOPE_DOUBT * guess[0])
+        mixing = slope * np.eye(count) + _MIXING_DOUBT * guess[count + 1 :].reshape(count, count)
+        return slope, mixing, _OFFSET_DOUBT * guess[1 : count + 1]
+
+    def loss(guess: Floats) -> tuple[float, Floats]:
+        slope, mixing, offsets = unpack(guess)
+        logs = log_softmax(margins @ mixing + offsets, axis=1)
+        errors = weights * (np.exp(logs) - truth)
+        by_mixing = margins.T @ errors
+        gradient = np.r_[
+            _SLOPE_DOUBT * slope * by_mixing.trace(),
+            _OFFSET_DOUBT * errors.sum(axis=0),
+            _MIXING_DOUBT * by_mixing.ravel(),
+        ]
+        return guess @ guess / 2 - (weights * logs * truth).sum(), gradient + guess
+
+    start = np.zeros(1 + count + count * count)
+    bounds = [(-12, 12)] + [(None, None)] * (len(start) - 1)
+    return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x)[1:]
+
+
+def _choose_temper(logits: Floats, labels: Indices) -> Floats:
+    def loss(temper: Floats) -> float:
+        logs = log_softmax(logits * sharpness(logits, temper), axis=1)
+        prior = temper @ temper / _TEMPER_DOUBT**2 / 2
+        return float(prior - logs[np.arange(len(labels)), labels].sum())
+
+    # An exponent under 1 keeps a larger margin the more probable.
+    best: Floats = minimize(loss, np.zeros(2), method="L-BFGS-B", bounds=[(-3, 3), (-0.5, 0.7)]).x
+    return best
