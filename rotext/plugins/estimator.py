@@ -1,0 +1,99 @@
+"""The scikit-learn estimator."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets, unique_labels
+from sklearn.utils.validation import check_is_fitted
+
+from rotext.errors import InputError, UsageError
+from rotext.model.classifier import Classifier
+from rotext.model.given import Given, as_items
+from rotext.sources import label_key
+from rotext.sources.mail import Item
+
+
+class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A classifier over strings, raw mails or `Document`s, with `Classifier.train`'s options.
+
+    Attributes
+    ----------
+    classes_ : the labels, in the order of `predict_proba`'s columns.
+    classifier_ : the fitted `rotext.Classifier`, which can `explain` and `save`.
+    """
+
+    def __init__(self, method: str = "weighted", analyzer: str = "lemma", pieces: bool = True):
+        self.method = method
+        self.analyzer = analyzer
+        self.pieces = pieces
+
+    def fit(self, X: Iterable[Given], y: ArrayLike) -> Self:
+        classes, examples = _classes(y), _examples(X, y)
+        self.classifier_ = Classifier.train(examples, **self.get_params())
+        self.classes_ = classes
+        return self
+
+    def partial_fit(
+        self, X: Iterable[Given], y: ArrayLike, classes: ArrayLike | None = None
+    ) -> Self:
+        """Learns more examples. A class may first appear in any call."""
+        known = [self.classes_] if hasattr(self, "classes_") else []
+        all_classes = _classes(y, *known, *([] if classes is None else [classes]))
+        if not known:
+            self.classifier_ = Classifier(**self.get_params())
+        self.classifier_.learn_many(_examples(X, y))
+        if self.classifier_.refit_due:
+            self.classifier_.refit()
+        self.classes_ = all_classes
+        return self
+
+    def predict(self, X: Iterable[Given]) -> NDArray[Any]:
+        best = self.predict_proba(X).argmax(axis=1)
+        labels: NDArray[Any] = self.classes_[best]
+        return labels
+
+    def predict_proba(self, X: Iterable[Given]) -> NDArray[np.float64]:
+        """A class with no example yet has probability 0."""
+        check_is_fitted(self)
+        names = list(map(str, self.classes_))
+        rows = []
+        for prediction in self.classifier_.classify_many(_documents(X)):
+            if prediction.error:
+                raise InputError(f"document {len(rows)} cannot be read: {prediction.error}")
+            rows.append([prediction.probabilities.get(name, 0.0) for name in names])
+        return np.array(rows).reshape(-1, len(names))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+
+def _classes(*labels: ArrayLike) -> NDArray[Any]:
+    check_classification_targets(labels[0])
+    classes: NDArray[Any] = unique_labels(*map(column_or_1d, labels))
+    names = list(map(str, classes))
+    if len(set(map(label_key, names))) < len(names) or any(n != " ".join(n.split()) for n in names):
+        raise UsageError(
+            "labels that differ only in case, spaces or diacritics are one label to rotext; "
+            "tidy them, or number them with LabelEncoder"
+        )
+    return classes
+
+
+def _documents(X: Iterable[Given]) -> list[Item]:
+    if getattr(X, "ndim", 1) != 1:
+        raise UsageError("X has columns, and one column of texts was expected; select that one")
+    return list(as_items(X))
+
+
+def _examples(X: Iterable[Given], y: ArrayLike) -> list[tuple[Given, str]]:
+    documents, labels = _documents(X), column_or_1d(y)
+    if len(documents) != len(labels):
+        raise UsageError(f"X has {len(documents)} texts and y has {len(labels)} labels; match them")
+    return list(zip(documents, map(str, labels), strict=True))

@@ -1,0 +1,55 @@
+"""The spaCy component `rotext_classifier`."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Self
+
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from rotext.errors import ModelError
+from rotext.model.classifier import Classifier
+
+_FILE_NAME = "model.rotext"
+
+
+class ClassifierComponent:
+    """Fills `doc.cats` with each label's probability."""
+
+    def __init__(self, model: str | None) -> None:
+        self._model = model
+        self._classifier: Classifier | None = None
+
+    @property
+    def classifier(self) -> Classifier:
+        """Opened on first use: a saved pipeline has its own copy, and the original may be gone."""
+        if self._classifier is None:
+            if self._model is None:
+                raise ModelError(
+                    'rotext_classifier has no model; add it with config={"model": "FILE"}'
+                )
+            self._classifier = Classifier.load(self._model)
+        return self._classifier
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.classifier.labels
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            predictions = self.classifier.classify_many(doc.text for doc in batch)
+            for doc, prediction in zip(batch, predictions, strict=True):
+                doc.cats.update(prediction.probabilities)
+                yield doc
+
+    def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
+        """Saves a scoring-only copy, so that a shared pipeline carries no ledger."""
+        Path(path).mkdir(parents=True, exist_ok=True)
+        self.classifier.scoring_only().save(Path(path) / _FILE_NAME, overwrite=True)
+
+    def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> Self:
+        self._classifier = Classifier.load(Path(path) / _FILE_NAME)
+        return self
