@@ -103,7 +103,8 @@ class Experiment:
 
 
 def is_usable(dataset: Dataset, split: Split) -> bool:
-    return len(split.test) > 0 and len(np.unique(dataset.truths[split.train])) > 1
+    learned = dataset.truths[dataset.undisputed(split.train)]
+    return len(split.test) > 0 and len(np.unique(learned)) > 1
 
 
 def _divided(dataset: Dataset, plan: Plan) -> list[Split]:

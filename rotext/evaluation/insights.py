@@ -34,7 +34,7 @@ class Detail(IntEnum):
 class Word(NamedTuple):
     lemma: str
     strength: float
-    """The sum of its shares in the scores of its label's examples."""
+    """The sum of its shares over the root of their number, so that weak, common words sink."""
     forms: list[str]
 
 
@@ -94,15 +94,16 @@ def _strongest_words(model: Classifier, dataset: Dataset) -> dict[str, list[Word
 
 
 def _gathered(explanations: Iterator[Explanation]) -> list[Word]:
-    strengths: dict[str, float] = defaultdict(float)
+    totals: dict[str, float] = defaultdict(float)
     lemmas: dict[str, Counter[str]] = defaultdict(Counter)
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for explanation in explanations:
         for share in explanation.shares:
             if share.kind == "word":
-                strengths[key := fold(share.lemma)] += share.share
+                totals[key := fold(share.lemma)] += share.share
                 lemmas[key][share.lemma] += 1
                 forms[key][share.form.lower()] += 1
+    strengths = {key: total / lemmas[key].total() ** 0.5 for key, total in totals.items()}
     return [
         Word(
             lemmas[key].most_common(1)[0][0],

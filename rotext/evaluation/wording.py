@@ -62,8 +62,8 @@ def facts(result: Evaluation) -> list[tuple[str, str]]:
     lines += [
         (
             f"recall of {result.positive_label} at {point.false_positive_rate * 100:g}% "
-            "false positives",
-            f"{_share(point.recall, point.recall_interval)}, allowing {point.false_positives:,}",
+            f"false positives (at most {point.false_positives:,})",
+            f"{_share(point.recall, point.recall_interval)}",
         )
         for point in result.recall_at_fpr
     ]

@@ -12,7 +12,7 @@ from rotext.evaluation.outcome import Outcome
 
 Tick = tuple[float, str]
 
-_MOST_CURVES = 8
+_MOST_CURVES = 6
 _MOST_POINTS = 600
 _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2)
 

@@ -1,0 +1,167 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+import rotext
+from rotext import Document, InputError, ModelError, UsageError, progress
+
+
+def supports(result):
+    return {label: figures.support for label, figures in result.labels.items()}
+
+
+def test_the_default_is_a_seeded_fifth_of_each_label(topics):
+    result = rotext.evaluate(topics)
+    assert supports(result) == {"bani": 10, "sport": 16, "vreme": 6}
+    assert result.to_dict() == json.loads(json.dumps(result.to_dict()))
+    error = result.expected_calibration_error
+    assert rotext.evaluate(iter(topics)).expected_calibration_error == error
+    assert rotext.evaluate(topics, seed=1).expected_calibration_error != error
+
+
+def test_folds_count_every_copy_and_say_so_once(topics, caplog):
+    copies = [(text.upper(), label) for text, label in topics[:10]]
+    result = rotext.evaluate([*topics, *copies, (topics[0][0], "Bani")], folds=4)
+    assert supports(result) == {"bani": 51, "sport": 90, "vreme": 30}
+    assert caplog.messages == [
+        "duplicates, which stay on one side of each split: 11",
+        "texts that stand under two labels, and so cannot all be right: 1",
+    ]
+    rotext.Classifier.train([*topics, *copies])
+    assert "repeat an earlier one" in caplog.messages[-1]
+
+
+def test_duplicates_cannot_be_learned_by_heart():
+    meaningless = [(f"x{n * 7919} y{n * 104_729}", "ab"[n % 2]) for n in range(60)]
+    assert rotext.evaluate(meaningless * 4, folds=3, pieces=False).accuracy < 0.7
+
+
+def test_a_test_set_gives_what_the_trained_model_gives(topics):
+    trained = rotext.evaluate(topics[::2], test=topics[1::2], method="classic", analyzer="stem")
+    model = rotext.Classifier.train(topics[::2], method="classic", analyzer="stem")
+    given = rotext.evaluate(topics[1::2], model=model)
+    assert (given.method, given.analyzer, given.overlap) == ("classic", "stem", 0)
+    assert (given.confusion, given.vocabulary) == (trained.confusion, trained.vocabulary)
+
+
+def test_overlap_with_the_training_set_is_counted(topics, caplog):
+    seen = [(f" {text.upper()}", label) for text, label in topics[:6:2]]
+    result = rotext.evaluate(topics[::2], test=topics[1::2] + seen)
+    assert (result.overlap, result.examples) == (3, 83)
+    assert "3 of 83 test examples are also in the training data" in caplog.text
+    assert "but 3 of them had been trained on" in result.summary
+
+
+def test_overlap_with_a_ledger_is_counted_if_there_is_one(mails, trained, caplog):
+    tests = [*mails[:4], mails[-1], Document("ceva nou", "ham")]
+    assert rotext.evaluate(tests, model=trained.path).overlap == 5
+    assert "5 of 6 test examples are in the model's ledger" in caplog.text
+    assert rotext.evaluate(tests, model=trained.scoring_only()).overlap is None
+    assert "cannot tell" in caplog.text
+
+
+def test_test_labels_match_the_models_in_any_spelling(mails, trained, caplog):
+    tests = [replace(mails[0], label=" HAM"), replace(mails[-1], label="Spăm"), ("salut", "alt")]
+    result = rotext.evaluate(tests, model=trained)
+    assert supports(result) == {"alt": 1, "ham": 1, "spam": 1}
+    assert (result.unknown_labels, result.accuracy) == (["alt"], 2 / 3)
+    assert "not learned and count as mistakes: alt" in caplog.text
+    with pytest.raises(InputError, match=r"none of the test labels \(alt\).*\(ham, spam\)"):
+        rotext.evaluate(tests[2:], model=trained)
+
+
+def test_ham_alone_measures_the_ham_lost(mails, trained, caplog):
+    result = rotext.evaluate(mails[:20], model=trained)
+    assert (result.spam.ham, result.spam.ham_lost, result.spam.spam_missed) == (20, 0, None)
+    assert "no example to test on: spam" in caplog.text
+
+
+def test_by_date_tests_the_newest_mail(mails):
+    in_order = sorted(mails[::4], key=lambda mail: mail.date)
+    result = rotext.evaluate(mails[::4], by_date=True, holdout=0.25)
+    assert result.auc == rotext.evaluate(in_order[:120], test=in_order[120:]).auc
+    assert (result.split.kind, result.examples) == ("date", 40)
+
+
+def test_a_precision_costs_coverage_or_cannot_be_promised(mails, model_file, caplog):
+    modest, high = (rotext.evaluate(mails, min_precision=p).sure for p in (0.8, 0.95))
+    assert modest.coverage > high.coverage > 0
+    assert not modest.never
+    impossible = rotext.evaluate(mails[::9], model=model_file, min_precision=0.9999).sure
+    assert (impossible.coverage, impossible.precision) == (0, None)
+    assert "too small or too mixed to promise a precision of 0.9999 for ham, spam" in caplog.text
+
+
+def test_labels_with_fewer_examples_than_folds_are_named(topics, caplog):
+    rare = [("unu", "rar"), ("doi", "rar"), ("doi", "rar"), ("trei", "unic")]
+    result = rotext.evaluate(topics + rare, folds=3, method="classic")
+    assert "fewer distinct examples than the 3 folds: rar (2), unic (1)" in caplog.text
+    assert (result.examples, result.unknown_labels) == (164, ["unic"])
+
+
+def test_progress_is_shown_and_ended(topics, monkeypatch):
+    class Watcher(list):
+        def start(self, description, total):
+            self.append({"name": description, "total": total, "done": 0})
+            return len(self) - 1
+
+        def advance(self, task):
+            self[task]["done"] += 1
+
+        def finish(self, task):
+            self[task]["ended"] = True
+
+    monkeypatch.setattr(progress, "watcher", tasks := Watcher())
+    rotext.compare(topics, folds=2, method="classic", analyzer="lemma")
+    assert {"name": "Comparing", "total": 6, "done": 6, "ended": True} in tasks
+    assert all("ended" in task for task in tasks)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"folds": 3, "holdout": 0.2}, "--holdout and --folds"),
+        ({"model": "m", "test": "t"}, "--model and --test"),
+        ({"test": "t", "folds": 3}, "--test and --folds"),
+        ({"by_date": True, "folds": 3}, "--by-date"),
+        ({"by_date": True, "model": "m"}, "--by-date"),
+        ({"model": "m", "method": "classic"}, "--method is for training"),
+        ({"model": "m", "spam_label": "x"}, "--spam-label is for training"),
+        ({"model": rotext.Classifier(), "min_precision": 0.9}, "give its path"),
+        ({"holdout": 0}, "between 0 and 1"),
+        ({"holdout": 20}, "between 0 and 1"),
+        ({"holdout": float("nan")}, "between 0 and 1"),
+        ({"folds": 1}, "from 2 to 100"),
+        ({"folds": 10**9}, "from 2 to 100"),
+        ({"analyzer": "root"}, "no analyzer"),
+    ],
+)
+def test_a_wrong_call_fails_before_any_reading(options, message):
+    with pytest.raises(UsageError, match=message):
+        rotext.evaluate("no such file", **options)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        ([], {}, "no examples to train on"),
+        ([("a", "x"), ("b", "y")], {"test": []}, "no examples to test on"),
+        ([("a", "x"), ("b", "X")], {}, "the one label 'x'"),
+        ([("a", "x"), ("b", "y")] * 9, {}, r"to hold any out: x \(1\), y \(1\)"),
+        ([("a", "x"), ("b", "x"), ("c", "y"), ("d", "y")], {"folds": 5}, r"5 folds: x \(2\)"),
+        ([(text, label) for text in "abcd" for label in "xy"], {}, "too few distinct"),
+        ([("a", "x"), ("b", "y")], {"by_date": True}, "no example has a date"),
+        ([Document(t, t, date=1) for t in "abc"], {"by_date": True}, "the dates leave"),
+        ([("a", "x"), Document("b", id="b.txt")], {}, "b.txt has no label"),
+        ([Document("", "x", "c.eml", error="too large")], {}, "c.eml cannot be read"),
+    ],
+)
+def test_unfit_data_is_explained(data, options, message):
+    with pytest.raises(InputError, match=message):
+        rotext.evaluate(data, **options)
+
+
+def test_an_empty_model_is_refused(topics):
+    with pytest.raises(ModelError, match="fewer than two labels"):
+        rotext.evaluate(topics, model=rotext.Classifier())
