@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from rotext.document import Document
+from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, UsageError
 from rotext.sources.columns import Options
 from rotext.sources.files import STANDARD_INPUT, scan_file, scan_stream
@@ -38,7 +38,8 @@ def read(
 ) -> Iterator[Document]:
     """Stream the texts, table rows and mails of the inputs, in a stable order.
 
-    An input is a file, a folder, "-" for standard input, the name of a corpus, or `LABEL=INPUT`.
+    An input is a file, a folder, "-" for standard input, the name of a corpus,
+    `imaps://user@host[:port][/folder]`, or `LABEL=INPUT`.
     A message or row that cannot be read comes with `error` set. With `labelled`, only examples
     fit for training come: the rest is logged, and an input with no labels is an InputError.
     """
@@ -76,6 +77,14 @@ def _resolve(given: str) -> _Source:
 def _find(given: str) -> _Source | None:
     if given == STANDARD_INPUT:
         return _Source(given, _scan_standard_input)
+    if given.lower().startswith("imap"):
+        from rotext.sources.imap_address import ask_password, parse_address
+
+        if address := parse_address(given):
+            from rotext.sources.imap import scan_imap
+
+            password = ask_password(address)
+            return _Source(str(address), lambda _: scan_imap(address, password))
     # The shell does not expand the ~ in LABEL=~/mail.
     for name in (given, os.path.expanduser(given)):  # noqa: PTH111 (Path's raises on ~unknown)
         if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
@@ -111,7 +120,10 @@ def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
 
 
 def _relabel(item: Item, label: str | None, spellings: Spellings) -> Item:
-    label = spellings[label] if label else None
+    if isinstance(label, SpamLabel):
+        label = SpamLabel(spellings[label])
+    else:
+        label = spellings[label] if label else None
     if isinstance(item, RawMail):
         return RawMail(item.raw, item.id, label)
     item.label = label
