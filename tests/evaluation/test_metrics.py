@@ -40,7 +40,8 @@ def test_label_figures_are_those_of_scikit_learn(topics, tested):
     expected = outside.classification_report(truths, guesses, output_dict=True, zero_division=0)
     matrix = outside.confusion_matrix(truths, guesses)
 
-    assert 1 > result.accuracy == approx(expected["accuracy"]) > 0
+    assert 0 < expected["accuracy"] < 1
+    assert result.accuracy == approx(expected["accuracy"])
     assert list(result.labels) == sorted({*truths, *guesses})
     assert [list(row.values()) for row in result.confusion.values()] == matrix.tolist()
     for place, (label, ours) in enumerate(result.labels.items()):

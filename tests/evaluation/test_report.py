@@ -108,7 +108,8 @@ def test_chromium_draws_it_and_loads_nothing_else(marked_up, tmp_path, width):
 
 
 def test_a_comparison_has_its_rows_and_sentences(topics, tmp_path):
-    result = rotext.compare(topics, analyzer="lemma", report=tmp_path / "r.html")
+    tests = [*topics[1::2], ("meci gol", "bani")]
+    result = rotext.compare(topics[::2], test=tests, analyzer="lemma", report=tmp_path / "r.html")
     page = parsed(tmp_path / "r.html")
     assert texts(page, ".verdict") == list(result.summary.values())
     assert len(page.css("#comparison tbody tr")) == len(result.rows) == 7
