@@ -13,12 +13,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from rotext.delivery.headers import stamp
@@ -29,6 +29,9 @@ TIMED_MAILS = 500
 # Bayes needs 200 of each label. A small database can only make spamd quicker.
 PEER_EXAMPLES = 300
 PEER_RULES = ("10_default_prefs.cf", "20_aux_tlds.cf", "23_bayes.cf", "60_bayes_stopwords.cf")
+# What a verdict looks like, and how many mails must get one. Bayes declines the shortest.
+PROOFS = {"rotext": (b"X-Rotext-Label: ", 1), "spamd": (b"tests=BAYES_", 0.9)}
+PINGS = 100
 CLIENTS = 100
 LOAD_MAILS = 20_000
 LOAD_STAGES = 10
@@ -40,6 +43,10 @@ class Measured(NamedTuple):
     """Mean wall time of one `spamc` process that sends a mail and gets it back with its verdict."""
     peak_bytes: int
     """The most that the server's processes held together, shared pages counted once."""
+    server_seconds: float
+    """The server's own CPU time for one mail."""
+    ping_seconds: float
+    """Mean wall time of a `spamc` that sends no mail: what no server can save."""
 
 
 class Running(NamedTuple):
@@ -50,16 +57,27 @@ class Running(NamedTuple):
         command = ["spamc", "-F", os.devnull, "-x", "-s", "50000000", "-U", str(self.socket)]
         return subprocess.check_output([*command, *options], input=mail)
 
+    def timed(self, mail: bytes, *options: str) -> tuple[float, bytes]:
+        start = time.perf_counter()
+        answer = self.spamc(mail, *options)
+        return time.perf_counter() - start, answer
+
     def memory(self) -> int:
-        return memory_of(self.pid)
+        found = (text.partition("\nPss:")[2].split() for text in family(self.pid, "smaps_rollup"))
+        return 1024 * sum(int(words[0]) for words in found if words)
+
+    def cpu_seconds(self) -> float:
+        """With that of children that have ended, as spamd's do after 200 mails."""
+        fields = (text.rpartition(")")[2].split()[11:15] for text in family(self.pid, "stat"))
+        return sum(map(int, chain.from_iterable(fields))) / os.sysconf("SC_CLK_TCK")
 
 
-def memory_of(pid: int) -> int:
-    with suppress(FileNotFoundError, ProcessLookupError, IndexError):
-        kilobytes = Path(f"/proc/{pid}/smaps_rollup").read_text().split("\nPss:")[1].split()[0]
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        return 1024 * int(kilobytes) + sum(memory_of(int(child)) for child in children)
-    return 0
+def family(pid: int, name: str) -> Iterator[str]:
+    """That file of /proc, for a process and all its descendants."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        yield Path(f"/proc/{pid}/{name}").read_text()
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            yield from family(int(child), name)
 
 
 def mails_in(folder: Path) -> list[RawMail]:
@@ -138,20 +156,27 @@ def through_spamc(data: Path) -> dict[str, Measured]:
     mails = mails_in(data / "spamassassin" / "test")
     mails = mails[:: max(1, len(mails) // TIMED_MAILS)]
     with rotext_server(data) as ours, spamassassin_server(data) as theirs:
-        servers = {"rotext": (ours, b"X-Rotext-Label: "), "spamd": (theirs, b"tests=BAYES_")}
-        seconds, peaks = dict.fromkeys(servers, 0.0), dict.fromkeys(servers, 0)
-        verdicts = Counter[str]()
+        servers = {"rotext": ours, "spamd": theirs}
+        cpu_before = {name: server.cpu_seconds() for name, server in servers.items()}
+        answers: dict[str, list[tuple[float, bytes]]] = {name: [] for name in servers}
+        peaks = dict.fromkeys(servers, 0)
         for number, mail in enumerate(mails, start=1):
-            for name, (server, proof) in servers.items():
-                start = time.perf_counter()
-                answer = server.spamc(mail.raw)
-                seconds[name] += time.perf_counter() - start
-                verdicts[name] += proof in answer
+            for name, server in servers.items():
+                answers[name].append(server.timed(mail.raw))
                 if number % 50 == 0 or number == len(mails):
                     peaks[name] = max(peaks[name], server.memory())
-    if verdicts["rotext"] < len(mails) or verdicts["spamd"] < 0.9 * len(mails):
-        raise RuntimeError(f"of {len(mails)} mails, too few were classified: {verdicts}")
-    return {name: Measured(seconds[name] / len(mails), peaks[name]) for name in servers}
+        for name, (proof, share) in PROOFS.items():
+            if fmean(proof in answer for _, answer in answers[name]) < share:
+                raise RuntimeError(f"{name} classified too few of the mails")
+        return {
+            name: Measured(
+                fmean(seconds for seconds, _ in answers[name]),
+                peaks[name],
+                (server.cpu_seconds() - cpu_before[name]) / len(mails),
+                fmean(server.timed(b"", "-K")[0] for _ in range(PINGS)),
+            )
+            for name, server in servers.items()
+        }
 
 
 def comes_back_whole(server: Running, mail: bytes) -> bool:
@@ -181,10 +206,16 @@ def print_load(data: Path) -> None:
 
 def print_speed(data: Path) -> None:
     found = through_spamc(data)
-    print("| Server | ms a mail | Peak MB |\n|---|---|---|")
-    for name, (seconds, peak_bytes) in found.items():
-        print(f"| {name} | {1000 * seconds:.1f} | {peak_bytes / 1e6:.0f} |")
-    print(f"\nrotext is {found['spamd'].seconds / found['rotext'].seconds:.1f} times as fast.\n")
+    print("| Server | ms a mail | ms a ping | Server's CPU, ms a mail | Peak MB |")
+    print("|---|---|---|---|---|")
+    for name, row in found.items():
+        times = (f"{1000 * s:.1f}" for s in (row.seconds, row.ping_seconds, row.server_seconds))
+        print(f"| {name} | {' | '.join(times)} | {row.peak_bytes / 1e6:.0f} |")
+    ours, theirs = found["rotext"], found["spamd"]
+    print(
+        f"\nrotext is {theirs.seconds / ours.seconds:.1f} times as fast in wall time, "
+        f"and {theirs.server_seconds / ours.server_seconds:.1f} times in the server's CPU time.\n"
+    )
 
 
 def main() -> None:

@@ -176,7 +176,8 @@ default_transport = error
 local_header_rewrite_clients =
 virtual_mailbox_domains = example.org
 virtual_mailbox_base = {root}/home
-virtual_mailbox_maps = inline:{{radu@example.org=Maildir/}}
+virtual_mailbox_maps = inline:{{radu@example.org=Maildir/, copy@example.org=Copies/}}
+virtual_alias_maps = inline:{{ {{radu@example.org = radu@example.org, copy@example.org}} }}
 virtual_uid_maps = static:65534
 virtual_gid_maps = static:65534
 """
@@ -237,7 +238,8 @@ def test_postfix_delivers_through_rotext_and_keeps_mail_while_it_is_down(
     assert not site.delivered()
     with serving(*site.arguments("rotext.service")):
         send(site, "ana@example.org", sure_spam)
-        until(lambda: postfix() and len(site.delivered()) == 2, site.logs)
+        until(lambda: postfix() and site.logs().count(": removed") == 4, site.logs)
+    assert len(site.delivered("Copies")) == 2
     assert verdicts(site.delivered(), [sure_spam, ham]) == [["spam", "YES"], ["ham"]]
     senders = {mail.split(b"\n")[0] for mail in site.delivered()}
     assert senders == {b"Return-Path: <>", b"Return-Path: <ana@example.org>"}
@@ -359,12 +361,12 @@ def test_dovecot_files_spam_and_learns_from_moves(
 
         with imaplib.IMAP4("127.0.0.1", site.imap_port) as imap:
             imap.login("radu", "test")
-            imap.create("Trash")
+            imap.create("INBOX.Trash")
             for source, target, label in [
                 ("INBOX", "Junk", "spam"),
                 ("Junk", "INBOX", "ham"),
                 ("INBOX", "Junk", "spam"),
-                ("Junk", "Trash", "spam"),
+                ("Junk", "INBOX.Trash", "spam"),
             ]:
                 imap.select(source)
                 [uid] = imap.uid("SEARCH", "FROM", "ilinca")[1]

@@ -62,7 +62,7 @@ class Lessons:
 
 
 def refit_if_due(classifier: Classifier) -> None:
-    if classifier.refit_due:
+    if classifier.path and os.access(classifier.path, os.W_OK) and classifier.refit_due:
         os.nice(10)
         start = time.monotonic()
         classifier.refit()

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 
 from rotext.delivery.serving import protocol
@@ -16,6 +17,7 @@ from rotext.delivery.serving.listener import Listener
 from rotext.delivery.serving.live_model import LiveModel
 from rotext.delivery.serving.protocol import RefusalError, Request, Status
 from rotext.delivery.verdict import Verdict, explained
+from rotext.sources.limits import MEGABYTE
 
 log = logging.getLogger(__name__)
 
@@ -77,6 +79,8 @@ class Worker:
         self._timeout = timeout
         self._seats = threading.Semaphore(_CLIENTS)
         self._room = threading.Semaphore(_LARGE_MAILS)
+        # Scoring in every client's thread is no faster, and scatters memory that never comes back.
+        self._scoring = ThreadPoolExecutor(1)
 
     def run(self, lifeline: socket.socket) -> None:
         """Serves until the lifeline's other end closes, then answers all who have connected."""
@@ -152,7 +156,9 @@ class Worker:
             del refusal  # Its traceback holds the mail, and this frame holds the traceback.
 
     def _scan(self, request: Request) -> tuple[bytes, str]:
-        verdict = Verdict.of(request.mail, self._model.latest())
+        judge = partial(Verdict.of, request.mail, self._model.latest())
+        # Small mails need not queue behind the parsing of a large one.
+        verdict = judge() if len(request.mail) > MEGABYTE else self._scoring.submit(judge).result()
         found = verdict.error or f"{verdict.label} {verdict.probability:.4f}"
         outcome = f"{protocol.symbol_of(verdict)} {verdict.score:.1f}, {found}"
         return protocol.scan_reply(request, verdict), outcome
