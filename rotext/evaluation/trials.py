@@ -7,13 +7,14 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict
 from time import perf_counter
 from typing import NamedTuple
 
 from rotext import progress
+from rotext.errors import RotextError
 from rotext.evaluation.dataset import Dataset
 from rotext.evaluation.insights import Detail
 from rotext.evaluation.outcome import Outcome
@@ -77,6 +78,10 @@ def _in_workers(dataset: Dataset, trials: Sequence[Trial], workers: int) -> Iter
         running = deque(pool.submit(_attempt_in_worker, trial) for trial in trials)
         while running:
             yield running.popleft().result()
+    except BrokenExecutor as error:
+        raise RotextError(
+            "a worker process was killed, perhaps for lack of memory; try --workers 1"
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
