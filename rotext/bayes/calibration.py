@@ -34,6 +34,13 @@ def sharpness(logits: Floats, temper: Floats) -> Floats:
     return factors
 
 
+def _spam_floor(ham: int, spam: int) -> float:
+    """From 0.9 to 0.99: the more ham a model saw, the surer it can be, and is asked to be."""
+    doubt = min(max(5 / max(ham, 1), 0.01), 1 - SURE)
+    # A model that saw more spam than ham leans towards spam, and must make up for it.
+    return 1 - doubt * min(1, ham / max(spam, 1))
+
+
 @dataclass(frozen=True)
 class Calibration:
     """A map from margins to log-odds, and how it did on examples that were held out."""
@@ -76,12 +83,19 @@ class Calibration:
         cutoffs[np.minimum(sizes, sizes.sum() - sizes) < _FEWEST_FOR_SURE] = 1
         if spam is not None:
             is_ham = self.truths != spam
-            # A model that saw more spam than ham leans towards spam, and must make up for it.
-            floor = 1 - (1 - SURE) * min(1, is_ham.sum() / max(1, sizes[spam]))
+            floor = _spam_floor(int(is_ham.sum()), int(sizes[spam]))
             lost = self.confidences[is_ham & (self.guesses == spam)]
             allowed = max(0, int(_HAM_LOST * is_ham.sum()) - 1)
             cutoffs[spam] = max([cutoffs[spam], floor, *lost[allowed : allowed + 1].tolist()])
         return cutoffs
+
+    def error_rate(self) -> float:
+        return float((self.guesses != self.truths).sum() / max(1, len(self.truths)))
+
+    def loss(self) -> float:
+        """The log loss of the held-out guesses."""
+        chances = np.where(self.guesses == self.truths, self.confidences, 1 - self.confidences)
+        return float(-np.log(np.maximum(chances, 1e-7)).sum())
 
     def coverage(self, cutoffs: Floats) -> float:
         """The share of held-out examples that would have been sure."""

@@ -17,7 +17,7 @@ from rotext.bayes.keys import Indices, Keys, Mask, distinct, find
 _MOST_FEATURES = 600_000
 _MOST_WEIGHTS = 12_000_000
 # Features seen once help a small corpus, and only slow a large one.
-_MOST_FEATURES_WITH_SINGLES = 60_000
+_MOST_EXAMPLES_WITH_SINGLES = 500
 _DOCUMENTS_AT_ONCE = 2000
 _FORMS_AT_ONCE = 50_000
 
@@ -72,7 +72,8 @@ def build_corpus(
         np.concatenate([keys for _, keys in pair_lists]), return_counts=True
     )
     word_frequency = word_counts.sum(axis=0).astype(np.intp)
-    least = _least_frequency(np.r_[word_frequency, pair_frequency], labels, min_examples)
+    least = max(min_examples, 1 if sum(sizes) <= _MOST_EXAMPLES_WITH_SINGLES else 2)
+    least = _least_frequency(np.r_[word_frequency, pair_frequency], labels, least)
 
     pair_keys = pair_keys[pair_frequency >= least]
     pair_blocks = []
@@ -120,8 +121,6 @@ def _document_counts(
 
 
 def _least_frequency(frequencies: Indices, labels: int, least: int) -> int:
-    if len(frequencies) > _MOST_FEATURES_WITH_SINGLES:
-        least = max(least, 2)
     room = min(_MOST_FEATURES, _MOST_WEIGHTS // labels)
     if len(frequencies) > room:
         least = max(least, int(np.partition(frequencies, -room - 1)[-room - 1]) + 1)

@@ -16,7 +16,6 @@ from rotext.bayes.solver import Columns, solve
 from rotext.bayes.train_calibration import assign_folds, train_calibration
 from rotext.bayes.weighted import RATIO_POWER, SMOOTHING, Weighted, by_label, emphasis, on_grid
 
-_COST = 1.5
 _BIAS_KERNEL = 0.1
 _PADDING = 0.2
 _TOLERANCE = 0.3
@@ -24,6 +23,19 @@ _USUAL_SLOPE = 3.0
 _NO_FOLD = -1
 _COLUMNS_AT_ONCE = 8
 _MOST_THREADS = 4
+
+
+class _Recipe(NamedTuple):
+    cost: float
+    """Of a mistake on the training data."""
+    rarity_power: float
+    """How much more a rare feature counts than a common one."""
+
+
+# Noisy labels need restraint. Clean ones, as mail usually has, reward a closer fit.
+_STEADY = _Recipe(cost=1.2, rarity_power=0.25)
+_SHARP = _Recipe(cost=4.0, rarity_power=1.0)
+_CLEAN_ERROR_RATE = 0.05
 
 
 class _Task(NamedTuple):
@@ -48,8 +60,20 @@ def train_weighted(
     folds = assign_folds(labels)
     groups = one_hot(folds * count + labels, (folds.max() + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
-    problem = _Problem(corpus, labels, folds, count)
+    steady = _fit(_Problem(corpus, labels, folds, count, _STEADY))
+    if steady.calibration.error_rate() > _CLEAN_ERROR_RATE:
+        return steady
+    sharp = _fit(_Problem(corpus, labels, folds, count, _SHARP))
+    return min(steady, sharp, key=lambda method: method.calibration.loss())
 
+
+def _fit(problem: "_Problem") -> Weighted:
+    corpus, labels, folds, count = (
+        problem.corpus,
+        problem.labels,
+        problem.folds,
+        problem.label_count,
+    )
     columns = [1] if count == 2 else range(count)
     tasks = [_Task(fold, label) for fold in range(_NO_FOLD, folds.max() + 1) for label in columns]
     # The grouping fixes the arithmetic, so it must not depend on the number of cores.
@@ -79,6 +103,7 @@ class _Problem:
     labels: Indices
     folds: Indices
     label_count: int
+    recipe: _Recipe
 
     def solve(self, tasks: list[_Task]) -> list[_Solution]:
         """Solves the tasks side by side, which shares each pass over the matrices."""
@@ -116,7 +141,9 @@ class _Problem:
             return np.zeros(len(seen), "f4")
         p, q = inside + SMOOTHING, seen - inside + SMOOTHING
         ratios = np.log(p / q * (q[is_known].sum() / p[is_known].sum()))
-        scaled = np.abs(ratios) ** RATIO_POWER * emphasis(self.corpus.keys) * is_known
+        rarity = 1 - np.log(np.maximum(seen, 1)) / np.log(np.e * len(self.labels))
+        scaled = np.abs(ratios) ** RATIO_POWER * rarity**self.recipe.rarity_power * is_known
+        scaled *= emphasis(self.corpus.keys)
         squares: Columns = np.square(scaled, dtype="f4")
         return squares
 
@@ -125,5 +152,5 @@ class _Problem:
         is_used = self.folds != fold
         sizes = np.bincount(self.labels[is_used], minlength=self.label_count)
         balance = is_used.sum() / np.count_nonzero(sizes) / np.maximum(sizes, 1)
-        costs: Columns = (_COST * balance[self.labels] * is_used).astype("f4")
+        costs: Columns = (self.recipe.cost * balance[self.labels] * is_used).astype("f4")
         return costs

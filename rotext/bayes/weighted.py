@@ -27,7 +27,7 @@ _EMPHASIS = {
     Kind.PIECE_5: 1.0,
     Kind.PIECE_6: 0.6,
     Kind.PAIR: 1.2,
-    Kind.TRAIT: 3.0,
+    Kind.TRAIT: 4.0,
     Kind.MARKER: 0.0,
 }
 _GRID = 2.0**24

@@ -21,7 +21,7 @@ from rotext.evaluation.outcome import Outcome
 from rotext.evaluation.splits import Split
 from rotext.model.classifier import Classifier
 from rotext.model.settings import Settings
-from rotext.model.workers import _exit_with_parent
+from rotext.model.workers import exit_with_parent
 
 _CHARACTERS_WORTH_WORKERS = 1_000_000
 _dataset: Dataset
@@ -90,7 +90,7 @@ def _start(dataset: Dataset) -> None:
     global _dataset
     _dataset, progress.watcher = dataset, None
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must not wait for a long trial.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def _attempt_in_worker(trial: Trial) -> Outcome:
