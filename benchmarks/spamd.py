@@ -46,7 +46,7 @@ class Measured(NamedTuple):
     server_seconds: float
     """The server's own CPU time for one mail."""
     ping_seconds: float
-    """Mean wall time of a `spamc` that sends no mail: what no server can save."""
+    """Mean wall time of a `spamc` that sends no mail: mostly the client's own start."""
 
 
 class Running(NamedTuple):

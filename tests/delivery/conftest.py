@@ -91,9 +91,10 @@ class Spamd:
         assert reply.startswith(b"SPAMD/1.1 0 EX_OK\r\n"), reply
         return b"Spam: True" in reply
 
-    def spamc(self, mail, *options, status=0):
+    def spamc(self, mail, *options, status=0, falls_back=False):
         place = ["-d", self.host, "-p", self.port] if self.host else ["-U", self.address]
-        command = [find_program("spamc"), "-F", os.devnull, "-x", "-l", *place, *options]
+        command = [find_program("spamc"), "-F", os.devnull, "-l", *place, *options]
+        command += [] if falls_back else ["--no-safe-fallback"]
         done = subprocess.run(command, input=mail, capture_output=True, timeout=PATIENCE)
         assert done.returncode == status, done.stderr
         return done.stdout

@@ -64,6 +64,11 @@ def test_process_and_headers_give_what_filter_gives(server, filtered, sure_spam,
         assert server.spamc(mail, *options) == filtered(mail)
 
 
+def test_spamc_is_not_led_to_damage_a_body_with_a_nul_byte(server, sure_spam):
+    mail = sure_spam + b"before\0after\n"
+    assert server.spamc(mail, "--headers", falls_back=True) == mail
+
+
 def test_a_large_mail_comes_back_whole(server, filtered, sure_ham):
     mail = sure_ham + b"rand \0\n" * 200_000
     for _ in range(10):  # More than there is room for at once.

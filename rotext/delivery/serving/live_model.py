@@ -13,6 +13,8 @@ from rotext.model.classifier import Classifier
 log = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 2
+# Opens the lexicon and imports the parsers, so that no real mail waits for that.
+_REHEARSAL = "Content-Type: text/html\n\n<p>Înştiinţare".encode("cp1250")
 
 Version = tuple[int, ...]
 
@@ -62,7 +64,7 @@ class LiveModel:
 
     def _load(self) -> Classifier:
         classifier = Classifier.load(self.path, self._min_precision)
-        classifier.classify("gata")  # Opens the lexicon, and fails if there is no fit.
+        classifier.classify(_REHEARSAL)
         spam_label_of(classifier)
         return classifier
 

@@ -113,13 +113,22 @@ def _scan_body(request: Request, verdict: Verdict) -> bytes:
         case "PROCESS":
             return stamp(request.mail, verdict.fields)
         case "HEADERS":
-            cut = _SPAMC_BODY.search(request.mail)
-            return stamp(request.mail[: cut.end()] if cut else request.mail, verdict.fields)
+            return stamp(_head(request), verdict.fields)
         case "SYMBOLS":
             return symbol_of(verdict).encode() + (b"\r\n" if request.minor_version < 3 else b"")
         case verb if verb == "REPORT" or (verb == "REPORT_IFSPAM" and verdict.is_spam):
             return written(verdict.findings)
     return b""
+
+
+def _head(request: Request) -> bytes:
+    end = cut.end() if (cut := _SPAMC_BODY.search(request.mail)) else len(request.mail)
+    # spamc, which always states a length, would blank the body from a NUL byte on.
+    if "content-length" in request.headers and request.mail.find(b"\0", end) >= 0:
+        raise RefusalError(
+            "`spamc --headers` would damage this mail's body; use PROCESS", Status.EX_DATAERR
+        )
+    return request.mail[:end]
 
 
 def _reply(headers: list[str]) -> bytes:
