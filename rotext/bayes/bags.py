@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from rotext.bayes.forms import EDGE, OPENING, SUBJECT, Forms
-from rotext.bayes.keys import DOCUMENT_BITS, Indices, Keys, Mask, distinct, pair_keys
+from rotext.bayes.keys import Index, Indices, Keys, Mask, distinct, distinct_by_document, pair_keys
 
 _OPENING_SHARE, _LONGEST_OPENING = 4, 20
 _LONGEST_SUBJECT = 40
@@ -26,7 +26,7 @@ class Bag(NamedTuple):
 
 @dataclass(frozen=True)
 class Bags:
-    """Up to `LARGEST_BATCH` documents, as parallel arrays of document and form numbers.
+    """Some documents, as parallel arrays of document and form numbers.
 
     A word's place is told by a pair too: a marker (edge, subject, opening), then the word.
     """
@@ -76,7 +76,7 @@ class Bags:
         documents = np.arange(len(bags))
         sizes = np.array([len(bag.counts) // 4 for bag in bags])
         names = chain.from_iterable(bag.forms.split("\n") for bag in bags)
-        numbers = np.fromiter(map(forms.__getitem__, names), np.intp, sizes.sum())
+        numbers = forms.numbers(names)
         counts = np.frombuffer(b"".join(bag.counts for bag in bags), "<u4")
         pairs = [
             np.frombuffer(bag.pairs, _place_type(size))
@@ -90,8 +90,9 @@ class Bags:
 
     def pack(self) -> Iterator[Bag]:
         used = distinct(np.concatenate([self.words, self.lefts, self.rights]).astype(np.uint64))
-        ordered = sorted(used.tolist(), key=self.forms.names.__getitem__)
-        names = np.array([self.forms.names[number] for number in ordered], object)
+        every_name = list(self.forms)
+        ordered = sorted(used.tolist(), key=every_name.__getitem__)
+        names = np.array([every_name[number] for number in ordered], object)
         ranks = np.empty(len(self.forms), np.intp)
         ranks[ordered] = np.arange(len(ordered))
 
@@ -129,18 +130,17 @@ class Bags:
         )
 
     def distinct_words(self) -> tuple[Indices, Indices]:
-        """Each document's distinct forms: (documents, forms), by document."""
-        codes = distinct(((self.word_documents << 32) | self.words).view(np.uint64)).view(np.intp)
-        return codes >> 32, codes & 0xFFFFFFFF
+        """Each document's distinct forms: (documents, forms)."""
+        return distinct_by_document(self.word_documents, self.words)
 
     def pair_keys(self) -> Keys:
         terms = self.forms.terms()
         return pair_keys(terms.take(self.lefts), terms.take(self.rights))
 
-    def distinct_pairs(self) -> tuple[Indices, Keys]:
-        """Each document's distinct pairs of terms: (documents, keys), by key."""
-        codes = distinct(self.pair_keys() | self.pair_documents.view(np.uint64))
-        return (codes & DOCUMENT_BITS).view(np.intp), codes & ~DOCUMENT_BITS
+    def known_pairs(self, index: Index) -> tuple[Indices, Indices]:
+        """Each document's distinct pairs of terms that `index` holds: (documents, rows)."""
+        found, rows = index.find(self.pair_keys())
+        return distinct_by_document(self.pair_documents.take(found), rows)
 
 
 def _place_type(forms: int) -> str:

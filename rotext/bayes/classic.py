@@ -9,7 +9,7 @@ import numpy as np
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
 from rotext.bayes.forms import Forms
-from rotext.bayes.keys import DOCUMENT_BITS, Floats, Kind, distinct, find, kinds_of
+from rotext.bayes.keys import Floats, Kind, distinct_by_document, kinds_of
 from rotext.bayes.table import Method, Rows, Scores, Shares, sum_by
 
 
@@ -41,7 +41,7 @@ class Classic(Method):
     def collapse(self, forms: Forms, start: int) -> Rows:
         """A form's log-ratios, then whether it is a known word, then whether an unknown one."""
         terms = forms.terms()[start:]
-        known, rows = find(self.keys, terms)
+        known, rows = self.index.find(terms)
         collapsed = np.zeros((len(terms), len(self._totals) + 2))
         collapsed[known, :-2] = log_ratios(self.table[rows], self._totals)
         collapsed[known, -2] = 1
@@ -88,9 +88,9 @@ class Classic(Method):
         Every distinct unknown word counts once under every label, for its document alone.
         """
         unknown = np.flatnonzero(collapsed[bags.words, -1])
-        terms = bags.forms.terms()[bags.words[unknown]]
-        codes = distinct(terms | bags.word_documents[unknown].view(np.uint64))
-        added = np.bincount((codes & DOCUMENT_BITS).view(np.intp), minlength=bags.size)
+        _, terms = np.unique(bags.forms.terms()[bags.words[unknown]], return_inverse=True)
+        documents, _ = distinct_by_document(bags.word_documents[unknown], terms)
+        added = np.bincount(documents, minlength=bags.size)
         raised = self._totals + added[:, None]
         rarity = np.log10(raised.sum(axis=1, keepdims=True) / raised)
         before = np.log10(self._totals.sum() / self._totals)

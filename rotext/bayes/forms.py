@@ -1,28 +1,32 @@
 """The distinct forms met so far, numbered, and the features that each one brings."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import compress, count, islice
+from struct import Struct
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rotext.bayes.keys import Indices, Keys, Kind, piece_keys, string_keys
+from rotext.bayes.keys import Indices, Keys, Kind, kinds_of, piece_keys, string_keys
 
-# No token holds a space or a tab, so these prefixes set traits and markers apart from words.
+T = TypeVar("T")
+
+# No token holds a space or a tab, so these first characters set traits and markers apart.
 TRAIT = " "
-MARKER = "\t"
-MARKERS = [f"{MARKER}edge", f"{MARKER}subject", f"{MARKER}opening"]
+MARKERS = ["\tedge", "\tsubject", "\topening"]
 EDGE, SUBJECT, OPENING = range(len(MARKERS))
 
 _LONGEST_PIECED_WORD = 28
+_NUMBER = Struct("n")
 
 
 class Reading(NamedTuple):
-    """What an analyzer makes of some forms, as parallel lists."""
+    """What an analyzer makes of some forms."""
 
+    terms: Keys
     spellings: list[str]
-    terms: list[str]
-    is_word: list[bool]
 
 
 class Features(NamedTuple):
@@ -35,8 +39,8 @@ class Features(NamedTuple):
 class Growing:
     """An array that grows at its end in amortised constant time."""
 
-    def __init__(self, empty: NDArray[Any]) -> None:
-        self._room = self.values = empty
+    def __init__(self, values: NDArray[Any]) -> None:
+        self._room = self.values = values
 
     def extend(self, values: NDArray[Any]) -> None:
         start, stop = len(self.values), len(self.values) + len(values)
@@ -47,59 +51,57 @@ class Growing:
         self.values = self._room[:stop]
 
 
-class Forms(dict[str, int]):
-    """Numbers each form when it is first looked up, and analyses new forms in bulk."""
+class Numbering(defaultdict[T, bytes]):
+    """Numbers each item when it is first looked up, without running any Python."""
+
+    def __init__(self) -> None:
+        super().__init__(map(_NUMBER.pack, count()).__next__)
+
+    def numbers(self, items: Iterable[T]) -> Indices:
+        return np.frombuffer(self.packed(items), np.intp)
+
+    def packed(self, items: Iterable[T]) -> bytes:
+        """Joining bytes is the quickest way from a dictionary to an array."""
+        return b"".join(map(self.__getitem__, items))
+
+    def since(self, start: int) -> list[T]:
+        """The items from number `start` on."""
+        return list(islice(reversed(self), len(self) - start))[::-1]
+
+
+class Forms(Numbering[str]):
+    """Analyses new forms in bulk, when their features are first needed."""
 
     def __init__(self, read: Callable[[list[str]], Reading], pieces: bool) -> None:
-        self.names: list[str] = []
+        super().__init__()
         self._read = read
         self._pieces = pieces
-        self._terms = Growing(np.empty(0, np.uint64))
-        self._spellings: list[str] = []
-        for marker in MARKERS:
-            self[marker]
-
-    def __missing__(self, form: str) -> int:
-        self[form] = number = len(self.names)
-        self.names.append(form)
-        return number
+        self.numbers(MARKERS)
+        self._terms = Growing(string_keys(MARKERS, Kind.MARKER))
+        self._spellings = [""] * len(MARKERS)
 
     def terms(self) -> Keys:
         """The key of each form's term, which also tells its kind."""
-        if new := self.names[len(self._spellings) :]:
-            self._analyse(new)
-        terms: Keys = self._terms.values
-        return terms
+        if len(self) > len(self._spellings):
+            terms, spellings = self._read(self.since(len(self._spellings)))
+            self._terms.extend(terms)
+            self._spellings += spellings
+        keys: Keys = self._terms.values
+        return keys
 
     def features(self, start: int = 0, stop: int | None = None) -> Features:
-        """A form brings its term; with pieces on, a word also brings its spelling and pieces."""
+        """A form brings its term; with pieces on, a token also brings its spelling and pieces."""
         terms = self.terms()[start:stop]
         owners = np.arange(len(terms))
         if not self._pieces:
             return Features(owners, terms)
         spellings = self._spellings[start:stop]
-        spelt = np.flatnonzero(np.fromiter(map(bool, spellings), bool, len(spellings)))
-        spellings = list(filter(None, spellings))
+        lengths = np.fromiter(map(len, spellings), np.intp, len(spellings))
+        is_spelt = (kinds_of(terms) <= Kind.PUNCTUATION) & (lengths <= _LONGEST_PIECED_WORD)
+        spelt = is_spelt.nonzero()[0]
+        spellings = list(compress(spellings, is_spelt.tolist()))
         pieced, pieces = piece_keys(spellings)
-        return Features(
-            np.concatenate([owners, spelt, spelt[pieced]]),
-            np.concatenate([terms, string_keys(spellings, Kind.SPELLING), pieces]),
-        )
-
-    def _analyse(self, forms: Sequence[str]) -> None:
-        terms = list(forms)
-        kinds = [_UNSPOKEN.get(form[0], Kind.TERM) for form in forms]
-        spellings = [""] * len(forms)
-        tokens = [i for i, kind in enumerate(kinds) if kind is Kind.TERM]
-        reading = self._read([forms[i] for i in tokens])
-        for i, spelling, term, is_word in zip(tokens, *reading, strict=True):
-            terms[i] = term
-            if not is_word:
-                kinds[i] = Kind.PUNCTUATION
-            if len(spelling) <= _LONGEST_PIECED_WORD:
-                spellings[i] = spelling
-        self._terms.extend(string_keys(terms, kinds))
-        self._spellings += spellings
-
-
-_UNSPOKEN = {TRAIT: Kind.TRAIT, MARKER: Kind.MARKER}
+        owners = np.concatenate([owners, spelt, spelt.take(pieced)])
+        keys = np.concatenate([terms, string_keys(spellings, Kind.SPELLING), pieces])
+        order = np.argsort(owners, kind="stable")
+        return Features(owners.take(order), keys.take(order))

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from rotext.bayes.bags import Bags
 from rotext.bayes.forms import Forms
-from rotext.bayes.keys import Indices, Keys, Mask, distinct, find
+from rotext.bayes.keys import Index, Indices, Keys, Mask, distinct, distinct_by_document
 
 _MOST_FEATURES = 600_000
 _MOST_WEIGHTS = 12_000_000
@@ -62,8 +62,9 @@ def build_corpus(
     word_blocks, pair_lists = [], []
     for bags in batches:
         word_blocks.append(incidence(*bags.distinct_words(), (bags.size, len(forms))))
-        documents, keys = bags.distinct_pairs()
-        pair_lists.append((documents.astype(np.int16), keys))
+        keys, numbers = np.unique(bags.pair_keys(), return_inverse=True)
+        documents, numbers = distinct_by_document(bags.pair_documents, numbers)
+        pair_lists.append((documents.astype(np.int32), keys[numbers]))
     sizes = [block.shape[0] for block in word_blocks]
     words = stack(word_blocks, len(forms))
     word_keys, word_features = _features_of(forms)
@@ -76,9 +77,10 @@ def build_corpus(
     least = _least_frequency(np.r_[word_frequency, pair_frequency], labels, least)
 
     pair_keys = pair_keys[pair_frequency >= least]
+    pair_index = Index(pair_keys)
     pair_blocks = []
     for size, (owners, keys) in zip(sizes, pair_lists, strict=True):
-        found, columns = find(pair_keys, keys)
+        found, columns = pair_index.find(keys)
         pair_blocks.append(incidence(owners[found], columns, (size, len(pair_keys))))
     pairs = stack(pair_blocks, len(pair_keys))
     is_kept = word_frequency >= least
@@ -98,11 +100,11 @@ def _features_of(forms: Forms) -> tuple[Keys, sparse.csr_array]:
     starts = range(0, len(forms), _FORMS_AT_ONCE)
     runs = [forms.features(start, start + _FORMS_AT_ONCE) for start in starts]
     keys = distinct(np.concatenate([distinct(run.keys) for run in runs]))
-    blocks = []
-    for owners, mentions in runs:
-        order = np.argsort(mentions)
-        shape = (owners.max() + 1, len(keys))
-        blocks.append(incidence(owners[order], keys.searchsorted(mentions[order]), shape))
+    index = Index(keys)
+    blocks = [
+        incidence(owners, index.find(mentions)[1], (owners.max() + 1, len(keys)))
+        for owners, mentions in runs
+    ]
     return keys, stack(blocks, len(keys))
 
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import Calibration
 from rotext.bayes.forms import Forms
-from rotext.bayes.keys import Floats, Indices, Keys, Mask, distinct, find
+from rotext.bayes.keys import Floats, Index, Indices, Keys, Mask, distinct
 
 Rows = NDArray[Any]
 
@@ -43,6 +44,10 @@ class Method(ABC):
     """A row of numbers for each feature."""
     calibration: Calibration
 
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.keys)
+
     @abstractmethod
     def collapse(self, forms: Forms, start: int) -> Rows:
         """The few numbers that scoring needs of each form from `start` on, to be cached."""
@@ -69,14 +74,18 @@ class Method(ABC):
     def _widened(self, keys: Keys) -> tuple[Keys, Rows]:
         """Copies of the keys and table, with rows of zeros for the `keys` not yet known."""
         keys = distinct(keys)
-        new = np.delete(keys, find(self.keys, keys)[0])
+        new = np.delete(keys, self.index.find(keys)[0])
         places = self.keys.searchsorted(new)
         return np.insert(self.keys, places, new), np.insert(self.table, places, 0, axis=0)
 
 
 def sum_by(groups: Indices, rows: Rows, size: int) -> Floats:
     """Adds up the rows of each group."""
-    sums = np.empty((size, rows.shape[1]))
-    for column, values in enumerate(rows.T):
-        sums[:, column] = np.bincount(groups, values, size)
+    if (groups[1:] < groups[:-1]).any():
+        order = np.argsort(groups, kind="stable")
+        groups, rows = groups[order], rows.take(order, axis=0)
+    sums = np.zeros((size, rows.shape[1]))
+    bounds = groups.searchsorted(np.arange(size + 1))
+    present = (bounds[1:] > bounds[:-1]).nonzero()[0]
+    sums[present] = np.add.reduceat(rows, bounds[present], axis=0, dtype=float)
     return sums

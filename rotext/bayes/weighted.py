@@ -13,7 +13,7 @@ import numpy as np
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
 from rotext.bayes.forms import MARKERS, Forms
-from rotext.bayes.keys import Floats, Keys, Kind, find, kinds_of
+from rotext.bayes.keys import Floats, Keys, Kind, distinct, kinds_of
 from rotext.bayes.table import Method, Rows, Scores, Shares, sum_by
 
 SMOOTHING = 0.5
@@ -60,12 +60,11 @@ class Weighted(Method):
     def collapse(self, forms: Forms, start: int) -> Rows:
         """The sum of a form's features' rows, then whether it is a known word."""
         owners, keys = forms.features(start)
-        order = np.argsort(keys)
-        found, rows = find(self.keys, keys[order])
-        owners = owners[order[found]]
+        found, rows = self.index.find(keys)
+        owners = owners.take(found)
         collapsed = np.zeros((len(forms) - start, self.table.shape[1] + 1), np.float32)
         collapsed[:, :-1] = sum_by(owners, self.table.take(rows, axis=0), len(collapsed))
-        collapsed[owners[kinds_of(self.keys[rows]) == Kind.TERM], -1] = 1
+        collapsed[owners[kinds_of(keys.take(found)) == Kind.TERM], -1] = 1
         return collapsed
 
     def score(self, bags: Bags, collapsed: Rows) -> Scores:
@@ -79,7 +78,7 @@ class Weighted(Method):
         _, words = bags.distinct_words()
         sums = sum_by(words, collapsed[words, :columns], len(collapsed))
         keys, first = np.unique(bags.pair_keys(), return_index=True)
-        found, rows = find(self.keys, keys)
+        found, rows = self.index.find(keys)
         ends = np.stack([bags.lefts[first[found]], bags.rights[first[found]]])
         for end in np.where(ends < len(MARKERS), ends[::-1], ends):
             sums += sum_by(end, self.table[rows, :columns], len(sums)) / 2
@@ -114,7 +113,7 @@ class Weighted(Method):
             return self
         owners, word_keys = bags.forms.features()
         is_present = np.isin(owners, bags.words)
-        mentions = np.concatenate([word_keys[is_present], bags.distinct_pairs()[1]])
+        mentions = np.concatenate([word_keys[is_present], distinct(bags.pair_keys())])
         keys, table = self._widened(mentions)
         rows, times = np.unique(keys.searchsorted(mentions), return_counts=True)
 
@@ -147,9 +146,8 @@ class Weighted(Method):
         """Each document's margins, the lengths that divided them, and its known words."""
         documents, words = bags.distinct_words()
         sums = sum_by(documents, collapsed.take(words, axis=0), bags.size)
-        documents, keys = bags.distinct_pairs()
-        found, rows = find(self.keys, keys)
-        sums[:, :-1] += sum_by(documents[found], self.table.take(rows, axis=0), bags.size)
+        documents, rows = bags.known_pairs(self.index)
+        sums[:, :-1] += sum_by(documents, self.table.take(rows, axis=0), bags.size)
         columns = len(self.bias)
         lengths = np.sqrt(sums[:, columns:-1] + self.padding)
         return sums[:, :columns] / lengths + self.bias, lengths, sums[:, -1]

@@ -1,123 +1,46 @@
 """The command line. Commands parse, call and print; only here do errors become exit codes."""
 
-import logging
+import gc
 import os
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
-from io import StringIO, TextIOWrapper
-from typing import TYPE_CHECKING, NoReturn
+from io import TextIOWrapper
 
 from rotext.errors import RotextError, UsageError
 
-if TYPE_CHECKING:
-    from rotext.delivery.verdict import Verdict
-
-_TRY_AGAIN = 75
-_FATAL_SIGNALS = ("HUP", "INT", "QUIT", "TERM", "ALRM", "USR1", "USR2", "XCPU")
+# Importing and reading make many objects and few cycles; the default of 700 costs a tenth.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main() -> None:
     # Nothing here gains from threaded BLAS, and starting its threads slows every run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if _calls_filter(sys.argv[1:]):
-        try:
-            _run_filter()
-        finally:
-            # Mail servers bounce a mail on any other failure, Python's own at exit included.
-            os._exit(_TRY_AGAIN)
-    from rotext.cli.app import app
-    from rotext.cli.console import Notes, note
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    arguments = sys.argv[1:]
+    if _calls_filter(arguments):
+        from rotext.cli.passing import run_filter
+
+        run_filter()
+    from rotext.cli.console import note, show_notes
 
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    logging.getLogger("rotext").addHandler(Notes())
+    show_notes()
     try:
-        app(prog_name="rotext")
+        from rotext.cli.app import make_app
+
+        make_app(*arguments[:1])(prog_name="rotext")
     except RotextError as error:
         note(str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except OSError as error:
         note(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         sys.exit(1)
-
-
-def pass_mail(judge: "Callable[[bytes], Verdict]") -> NoReturn:
-    """Filters standard input, and ends the process with 0 if the mail was written, or with 75."""
-    from rotext.cli.console import note
-
-    status = _TRY_AGAIN
-    try:
-        from rotext.delivery.filtering import filter_mail
-
-        if not (sys.__stdin__ and sys.__stdout__):
-            raise UsageError("standard input or output is closed")
-        if sys.platform != "win32":  # A short read would pass for the end of the mail.
-            os.set_blocking(0, True)
-            os.set_blocking(1, True)
-        # Under PYTHONUNBUFFERED, Python's own stream may write only part of what it is given.
-        with open(1, "wb", closefd=False) as sink:
-            verdict = filter_mail(sys.stdin.buffer, sink, judge)
-        status = 0
-        if verdict.error:
-            note(f"the mail passed without a verdict: {verdict.error}")
-    except Exception as error:
-        note(f"the mail was not passed on ({error}); try again later")
+    except KeyboardInterrupt:
+        sys.exit(130)
     finally:
-        os._exit(status)
+        gc.freeze()  # Spares the interpreter a last pass over everything.
 
 
 def _calls_filter(arguments: list[str]) -> bool:
     """An option in front of the command is a wrong call, but one that a mail may be waiting on."""
     return "filter" in arguments and (arguments[0] == "filter" or arguments[0].startswith("-"))
-
-
-def _run_filter() -> None:
-    """The command ends in `pass_mail`. If it never gets there, the mail passes with the reason."""
-    import signal
-
-    for name in _FATAL_SIGNALS:
-        number = getattr(signal, f"SIG{name}", None)
-        if number and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda *_: os._exit(_TRY_AGAIN))
-    _keep_notes_out_of_the_mail()
-    from rotext.cli.console import Notes, note
-    from rotext.delivery.verdict import Verdict, explained
-
-    logging.getLogger("rotext").addHandler(Notes())
-    try:
-        with redirect_stdout(StringIO()) as printed:
-            from rotext.cli.app import app
-
-            app(prog_name="rotext", standalone_mode=False)
-    except Exception as error:
-        problem = explained(error)
-        if wrong_call := getattr(error, "format_message", None):
-            cause = wrong_call().rstrip(".")
-            problem = f"{cause[:1].lower()}{cause[1:]}; see `rotext filter --help`"
-    else:
-        if not _is_mail_waiting():
-            print(printed.getvalue(), end="", flush=True)
-            os._exit(0)
-        problem = "--help or --version would replace the mail; leave it out"
-    if sys.stdin.isatty():
-        note(problem)
-    else:
-        pass_mail(lambda _: Verdict(error=problem))
-
-
-def _keep_notes_out_of_the_mail() -> None:
-    """Some callers join standard error to standard output, and some close it."""
-    if not sys.stderr:
-        sys.stderr = StringIO()
-    elif os.path.sameopenfile(1, 2) and not os.isatty(1):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-
-
-def _is_mail_waiting() -> bool:
-    import select
-
-    with suppress(OSError, AttributeError):
-        is_ready = not sys.stdin.isatty() and select.select([0], [], [], 0)[0]
-        return bool(is_ready and sys.stdin.buffer.peek(1))  # type: ignore[union-attr]
-    return False

@@ -1,21 +1,47 @@
 """Gathers the commands. Their modules import the library only when they run."""
 
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from rotext import __version__
-from rotext.cli import classifying, delivering, describing, evaluating, sorting, training
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    # Inside the command, Typer still turns a closed pipe into a quiet exit.
-    result_callback=lambda *_, **__: sys.stdout.flush(),
-)
+COMMANDS = {
+    "train": "training",
+    "classify": "classifying",
+    "explain": "classifying",
+    "evaluate": "evaluating",
+    "compare": "evaluating",
+    "lemmatize": "classifying",
+    "learn": "training",
+    "forget": "training",
+    "refit": "training",
+    "export": "training",
+    "filter": "delivering",
+    "serve": "delivering",
+    "sort": "sorting",
+    "info": "describing",
+    "corpora": "describing",
+}
+"""The module of each, in the order of the help."""
+
+
+def make_app(wanted: str = "") -> typer.Typer:
+    """With only the `wanted` command, if there is one: Typer takes 2 ms to prepare each."""
+    app = typer.Typer(
+        callback=_rotext,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        # Inside the command, Typer still turns a closed pipe into a quiet exit.
+        result_callback=lambda *_, **__: sys.stdout.flush(),
+    )
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        app.command()(getattr(import_module(f"rotext.cli.{COMMANDS[name]}"), name))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -24,29 +50,10 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def rotext(
+def _rotext(
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
     """Classify Romanian text and mail, however it is inflected or spelt."""
-
-
-for command in (
-    training.train,
-    classifying.classify,
-    classifying.explain,
-    *evaluating.COMMANDS,
-    classifying.lemmatize,
-    training.learn,
-    training.forget,
-    training.refit,
-    training.export,
-    *delivering.COMMANDS,
-    *sorting.COMMANDS,
-    describing.info,
-    describing.corpora,
-):
-    app.command()(command)

@@ -22,9 +22,13 @@ def note(message: str) -> None:
     print(f"rotext: {safe(message)}", file=sys.stderr)
 
 
-class Notes(logging.Handler):
-    """Shows what the library logs."""
+def show_notes() -> None:
+    """Shows what rotext logs, and nothing of what its libraries do."""
+    logging.getLogger().addHandler(logging.NullHandler())
+    logging.getLogger("rotext").addHandler(_Notes())
 
+
+class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         note(record.getMessage())
 

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 import rotext
-from rotext.cli import options, pass_mail
+from rotext.cli import options
+from rotext.cli.passing import pass_mail
 
 
 def filter(model: options.Model, min_precision: options.MinPrecision = None) -> None:
@@ -74,6 +75,3 @@ def serve(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: server.stop())
     server.run()
-
-
-COMMANDS = (filter, serve)

@@ -140,9 +140,6 @@ def compare(
         note(f"saved {report}")
 
 
-COMMANDS = (evaluate, compare)
-
-
 def _read(
     data: list[str],
     test: list[str] | None,

@@ -138,6 +138,3 @@ def _row(decision: "Decision") -> Row:
     if not (sender or subject):
         subject = decision.id
     return decision.action.value, decision.folder, probability, sender, subject, reason
-
-
-COMMANDS = (sort,)

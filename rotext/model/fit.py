@@ -103,5 +103,5 @@ def _is_address(form: str) -> bool:
 def _without_addresses(batches: Iterable[Bags]) -> Iterator[Bags]:
     is_address = bytearray()
     for bags in batches:
-        is_address.extend(map(_is_address, bags.forms.names[len(is_address) :]))
+        is_address.extend(map(_is_address, bags.forms.since(len(is_address))))
         yield bags.without(np.array(is_address, bool))

@@ -1,14 +1,14 @@
 """The one analysis path: documents to bags of forms, with each distinct chunk analysed once."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from struct import Struct
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from rotext.bayes.bags import Bags
-from rotext.bayes.forms import EDGE, TRAIT, Forms
-from rotext.bayes.keys import LARGEST_BATCH, Indices
+from rotext.bayes.forms import EDGE, TRAIT, Forms, Growing, Numbering
+from rotext.bayes.keys import Indices
 from rotext.document import Document
 from rotext.model.analyzers import make_analyzer
 from rotext.model.glossary import Glossary, Meanings
@@ -19,9 +19,9 @@ T = TypeVar("T")
 
 _LONGEST_FORM = 80
 _BATCH_CHARACTERS = 500_000
-_CACHED_CHUNKS = 250_000
-_LONGEST_CACHED_CHUNK = 120
-_NUMBER = Struct("i")
+_LARGEST_BATCH = 4096
+_CACHED_ENTRIES = 350_000
+_CACHED_BYTES = 10_000_000
 
 
 def batched(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
@@ -31,7 +31,7 @@ def batched(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]
     for item in items:
         batch.append(item)
         size += size_of(item)
-        if size >= _BATCH_CHARACTERS or len(batch) == LARGEST_BATCH:
+        if size >= _BATCH_CHARACTERS or len(batch) == _LARGEST_BATCH:
             yield batch
             batch, size = [], 0
     if batch:
@@ -42,61 +42,95 @@ def document_size(document: Document) -> int:
     return len(document.text)
 
 
-class Reader(dict[bytes, bytes]):
-    """Maps each whitespace-separated chunk to its forms' numbers, packed.
+class Reader:
+    """Cuts texts at whitespace, and remembers the forms of each distinct chunk.
 
-    A text is then read by C alone: split, look up, join.
+    No Python runs for a chunk that was met before: it is split off and numbered in C, and NumPy
+    puts its forms in its place.
     """
 
     def __init__(self, settings: Settings, glossary: Glossary, keep_meanings: bool = False) -> None:
         self.analyzer = make_analyzer(settings.analyzer)
         self.meanings = Meanings(self.analyzer, glossary, keep_meanings)
         self.forms = Forms(self.meanings.read, settings.uses_pieces)
-
-    def __missing__(self, chunk: bytes) -> bytes:
-        form_of, forms, pack = self.analyzer.form, self.forms, _NUMBER.pack
-        numbers = bytearray()
-        for token in tokenize(chunk.decode()):
-            if form := form_of(token):
-                numbers += pack(forms[form[:_LONGEST_FORM]])
-        packed = bytes(numbers)
-        if len(chunk) <= _LONGEST_CACHED_CHUNK:
-            self[chunk] = packed
-        return packed
+        self._traits: Numbering[str] = Numbering()
+        self._trait_forms = Growing(np.empty(0, np.intp))
+        self._chunks: Numbering[bytes] = Numbering()
+        self._chunk_forms = Growing(np.empty(0, np.intp))
+        self._chunk_bounds = Growing(np.zeros(1, np.intp))
+        self._chunk_bytes = 0
 
     @property
     def is_full(self) -> bool:
         """A long-lived reader must then be replaced, to bound its memory."""
-        return max(len(self), len(self.forms)) > _CACHED_CHUNKS
+        entries = len(self._chunks) + len(self._traits) + len(self.forms)
+        return entries > _CACHED_ENTRIES or self._chunk_bytes > _CACHED_BYTES
 
     def read(self, documents: Sequence[Document]) -> Bags:
-        subjects = [self._packed(d.subject) if d.subject else b"" for d in documents]
-        texts = [
-            subject + self._packed(document.text)
-            for subject, document in zip(subjects, documents, strict=True)
+        prepare = self.analyzer.prepare
+        texts = (text for document in documents for text in (document.subject, document.text))
+        packed = [
+            self._chunks.packed(prepare(text).encode(errors="replace").split()) if text else b""
+            for text in texts
         ]
-        edge = _NUMBER.pack(EDGE)
-        traits = [self.forms[trait_form(t)] for document in documents for t in document.traits]
+        chunks = np.frombuffer(b"".join(packed), np.intp)
+        tokens, ends = self._tokens_of(chunks)
+        bounds = ends.take(_lengths([b"", *packed]).cumsum() // chunks.itemsize)
+        starts, body_starts, stops = bounds[:-1:2], bounds[1::2], bounds[2::2]
         return Bags.from_tokens(
             self.forms,
-            np.frombuffer(edge.join([b"", *texts, b""]), np.intc).astype(np.intp),
-            _lengths(texts) // _NUMBER.size,
-            _lengths(subjects) // _NUMBER.size,
-            np.array(traits, np.intp),
+            np.insert(tokens, bounds[::2], EDGE),
+            stops - starts,
+            body_starts - starts,
+            self._forms_of_traits(chain.from_iterable(document.traits for document in documents)),
             _lengths([document.traits for document in documents]),
         )
 
     def written_forms(self, document: Document) -> Iterator[tuple[str, str]]:
         """Each token as it was written, with the form that `read` makes of it."""
         for text in map(_encodable, (document.subject, document.text)):
-            prepared = tokenize(self.analyzer.prepare(text))
-            for written, token in zip(tokenize(text), prepared, strict=True):
-                if form := self.analyzer.form(token):
-                    yield written, form[:_LONGEST_FORM]
+            written = tokenize(text)
+            forms = self._forms_in(self.analyzer.form(self.analyzer.prepare(text)))
+            # Lower-casing can part a token, as it does that of "İstanbul".
+            yield from zip(written if len(written) == len(forms) else forms, forms, strict=True)
 
-    def _packed(self, text: str) -> bytes:
-        chunks = self.analyzer.prepare(text).encode(errors="replace").split()
-        return b"".join(map(self.__getitem__, chunks))
+    def _tokens_of(self, chunks: Indices) -> tuple[Indices, Indices]:
+        """The chunks' forms end to end, and how many come before each chunk and after the last."""
+        if new := self._chunks.since(len(self._chunk_bounds.values) - 1):
+            self._take_in(new)
+        bounds = self._chunk_bounds.values
+        starts = bounds.take(chunks)
+        sizes = bounds.take(chunks + 1) - starts
+        ends = np.zeros(len(chunks) + 1, np.intp)
+        np.cumsum(sizes, out=ends[1:])
+        places = (starts - ends[:-1]).repeat(sizes) + np.arange(ends[-1])
+        return self._chunk_forms.values.take(places), ends
+
+    def _take_in(self, chunks: list[bytes]) -> None:
+        joined = b"\n".join(chunks)
+        self._chunk_bytes += len(joined)
+        forms: list[str] = []
+        ends = []
+        for chunk in self.analyzer.form(joined.decode()).split("\n"):
+            if chunk.isalpha() and len(chunk) <= _LONGEST_FORM:
+                forms.append(chunk)
+            else:
+                forms += self._forms_in(chunk)
+            ends.append(len(forms))
+        self._chunk_bounds.extend(np.array(ends) + len(self._chunk_forms.values))
+        self._chunk_forms.extend(self.forms.numbers(forms))
+
+    @staticmethod
+    def _forms_in(text: str) -> list[str]:
+        tokens = tokenize(text)
+        return tokens if len(text) <= _LONGEST_FORM else [t[:_LONGEST_FORM] for t in tokens]
+
+    def _forms_of_traits(self, traits: Iterable[str]) -> Indices:
+        numbers = self._traits.numbers(traits)
+        if new := self._traits.since(len(self._trait_forms.values)):
+            self._trait_forms.extend(self.forms.numbers(map(trait_form, new)))
+        forms: Indices = self._trait_forms.values.take(numbers)
+        return forms
 
 
 def trait_form(trait: str) -> str:

@@ -88,7 +88,7 @@ class Scorer:
                 counts[form],
                 "word" if is_word[form] else "punctuation",
             )
-            for form, term in zip(counts, reader.meanings.read(list(counts)).terms, strict=True)
+            for form, term in zip(counts, reader.meanings.terms(list(counts)), strict=True)
         ]
         traits = {trait_form(trait): trait for trait in document.traits}
         shares += [Share(trait, "", share_of[form], 1, "header") for form, trait in traits.items()]

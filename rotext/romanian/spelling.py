@@ -4,7 +4,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_LETTERS = re.compile(r"[^\W\d_]+")
 # Whatever is not ASCII, a Romanian letter or everyday punctuation.
 _UNUSUAL = re.compile(r"[^\x00-\x7făâîșțşţĂÂÎȘȚŞŢ„“”«»–—…€\xa0]+")
 
@@ -16,6 +15,7 @@ _ROMANIAN_LETTERS = str.maketrans("şţºªþãǎ", "șțșșțăă")
 _CYRILLIC_AND_GREEK = "авекмнорстухѕіјһԁԛԝ" + "αβεζηικνορτυχ"
 _LOOK_ALIKES = str.maketrans(_CYRILLIC_AND_GREEK, "abekmhopctyxsijhdqw" + "abezhiknoptyx")
 _LOOK_ALIKE = re.compile(f"[{_CYRILLIC_AND_GREEK}]")
+_MASKED = re.compile(rf"(?<![^\W\d_])(?=[^\W\d_]*?[{_CYRILLIC_AND_GREEK}])[^\W\d_]+")
 _LATIN = re.compile("[a-z]")
 _PLAYFUL = re.compile(r"sh|tz|(.)\1(?:\1|$)")
 _STRETCH = re.compile(r"(.)\1\1+|(.)\2$")
@@ -36,7 +36,7 @@ def fold(text: str) -> str:
     if text.isascii():
         return text
     text, found = _UNUSUAL.subn(lambda run: "".join(map(_fold_character, run[0])), text)
-    return _LETTERS.sub(_unmask, text) if found and _LOOK_ALIKE.search(text) else text
+    return _MASKED.sub(_unmask, text) if found and _LOOK_ALIKE.search(text) else text
 
 
 def folded_widths(text: str) -> list[int] | None:

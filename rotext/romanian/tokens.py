@@ -25,6 +25,7 @@ _ADDRESS = r"[a-z0-9][\w.+-]{0,63}+@[a-z0-9][a-z0-9-]*+(?:\.[a-z0-9][a-z0-9-]*+)
 _TOKEN = re.compile(
     rf"""
     [^\W\d_]++(?![\w.@:+'-])                            # most words
+    | (?P<plain>[!-/<-@\[-`{{-~])(?P=plain)*             # most marks
     | {_ADDRESS} | (?P<link>{_LINK})
     | (?:[a-z]\.){{2,6}} | (?:{_ABBREVIATIONS})\.(?!\.)
     | \d++(?:[.,:/]\d++)*(?=(?:{_CURRENCIES})\b)        # the amount of 100lei
@@ -92,8 +93,10 @@ def link_host(folded: str) -> str | None:
 
 def _split(chunk: str) -> list[str]:
     folded = fold(chunk)
-    cuts = [0]
     hyphenated = "-" in folded
+    if folded == chunk and not hyphenated:
+        return [match[0] for match in _TOKEN.finditer(chunk)]
+    cuts = [0]
     for match in _TOKEN.finditer(folded):
         if hyphenated and match[0].replace("-", "").isalpha():
             cuts += [match.start() + cut for cut in _clitic_cuts(match[0])]

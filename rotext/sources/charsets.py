@@ -9,7 +9,7 @@ def decode(data: bytes, charset: str = "") -> str:
     from bs4.dammit import UnicodeDammit
 
     order = [charset] if charset.lower().startswith(_NOT_LIKE_ASCII) else []
-    order += filter(None, ["utf-8", charset, "cp1250"])
+    order += filter(None, ["utf-8", charset, "cp1250", "iso-8859-16"])
     text = UnicodeDammit(data, user_encodings=order).unicode_markup if data else ""
     # UTF-7 can spell half of a surrogate pair, which could not be written out again.
     return (text or "").encode(errors="replace").decode()
