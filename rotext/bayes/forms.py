@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import compress, count, islice
-from struct import Struct
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -19,7 +18,6 @@ MARKERS = ["\tedge", "\tsubject", "\topening"]
 EDGE, SUBJECT, OPENING = range(len(MARKERS))
 
 _LONGEST_PIECED_WORD = 28
-_NUMBER = Struct("n")
 
 
 class Reading(NamedTuple):
@@ -51,18 +49,14 @@ class Growing:
         self.values = self._room[:stop]
 
 
-class Numbering(defaultdict[T, bytes]):
+class Numbering(defaultdict[T, int]):
     """Numbers each item when it is first looked up, without running any Python."""
 
     def __init__(self) -> None:
-        super().__init__(map(_NUMBER.pack, count()).__next__)
+        super().__init__(count().__next__)
 
     def numbers(self, items: Iterable[T]) -> Indices:
-        return np.frombuffer(self.packed(items), np.intp)
-
-    def packed(self, items: Iterable[T]) -> bytes:
-        """Joining bytes is the quickest way from a dictionary to an array."""
-        return b"".join(map(self.__getitem__, items))
+        return np.fromiter(map(self.__getitem__, items), np.intp)
 
     def since(self, start: int) -> list[T]:
         """The items from number `start` on."""

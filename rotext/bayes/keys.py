@@ -46,7 +46,7 @@ def string_keys(strings: Sequence[str], kinds: Sequence[int] | Kind) -> Keys:
 
 
 def pair_keys(left: Keys, right: Keys) -> Keys:
-    return _stamp(_mix(left) ^ right, Kind.PAIR)
+    return _stamp(mix(left) ^ right, Kind.PAIR)
 
 
 def piece_keys(words: Sequence[str]) -> tuple[Indices, Keys]:
@@ -57,9 +57,9 @@ def piece_keys(words: Sequence[str]) -> tuple[Indices, Keys]:
     word = np.arange(len(words)).repeat(lengths)
     room = lengths.cumsum().take(word) - np.arange(len(word))
     keys = np.empty((len(word), len(_PIECE_SIZES)), np.uint64)
-    hashes = _mix(letters[: len(word)])
+    hashes = mix(letters[: len(word)])
     for size in range(2, _LONGEST_PIECE + 1):
-        hashes = _mix(hashes + letters[size - 1 : size - 1 + len(word)])
+        hashes = mix(hashes + letters[size - 1 : size - 1 + len(word)])
         if size >= _SHORTEST_PIECE:
             keys[:, size - _SHORTEST_PIECE] = _stamp(hashes, Kind(size))
     fitting = (room[:, None] >= _PIECE_SIZES).ravel().nonzero()[0]
@@ -104,9 +104,9 @@ def distinct_by_document(documents: Indices, numbers: Indices) -> tuple[Indices,
     return codes >> 32, codes & 0xFFFFFFFF
 
 
-def _mix(values: Keys) -> Keys:
+def mix(values: Keys) -> Keys:
     spread: Keys = values * _GOLDEN
-    spread ^= spread >> np.uint64(29)
+    spread ^= spread >> np.uint64(32)
     return spread
 
 

@@ -11,6 +11,7 @@ from rotext.bayes.forms import EDGE, TRAIT, Forms, Growing, Numbering
 from rotext.bayes.keys import Indices
 from rotext.document import Document
 from rotext.model.analyzers import make_analyzer
+from rotext.model.chunks import Chunks
 from rotext.model.glossary import Glossary, Meanings
 from rotext.model.settings import Settings
 from rotext.romanian import tokenize
@@ -18,7 +19,7 @@ from rotext.romanian import tokenize
 T = TypeVar("T")
 
 _LONGEST_FORM = 80
-_BATCH_CHARACTERS = 500_000
+_BATCH_CHARACTERS = 300_000
 _LARGEST_BATCH = 4096
 _CACHED_ENTRIES = 350_000
 _CACHED_BYTES = 10_000_000
@@ -43,11 +44,7 @@ def document_size(document: Document) -> int:
 
 
 class Reader:
-    """Cuts texts at whitespace, and remembers the forms of each distinct chunk.
-
-    No Python runs for a chunk that was met before: it is split off and numbered in C, and NumPy
-    puts its forms in its place.
-    """
+    """Remembers the forms of each distinct chunk, so that no Python runs for one met before."""
 
     def __init__(self, settings: Settings, glossary: Glossary, keep_meanings: bool = False) -> None:
         self.analyzer = make_analyzer(settings.analyzer)
@@ -55,7 +52,7 @@ class Reader:
         self.forms = Forms(self.meanings.read, settings.uses_pieces)
         self._traits: Numbering[str] = Numbering()
         self._trait_forms = Growing(np.empty(0, np.intp))
-        self._chunks: Numbering[bytes] = Numbering()
+        self._chunks = Chunks()
         self._chunk_forms = Growing(np.empty(0, np.intp))
         self._chunk_bounds = Growing(np.zeros(1, np.intp))
         self._chunk_bytes = 0
@@ -68,14 +65,14 @@ class Reader:
 
     def read(self, documents: Sequence[Document]) -> Bags:
         prepare = self.analyzer.prepare
-        texts = (text for document in documents for text in (document.subject, document.text))
-        packed = [
-            self._chunks.packed(prepare(text).encode(errors="replace").split()) if text else b""
-            for text in texts
+        texts = [
+            prepare(text).encode(errors="replace") if text else b""
+            for document in documents
+            for text in (document.subject, document.text)
         ]
-        chunks = np.frombuffer(b"".join(packed), np.intp)
+        places, chunks = self._chunks.cut(b" ".join(texts))
         tokens, ends = self._tokens_of(chunks)
-        bounds = ends.take(_lengths([b"", *packed]).cumsum() // chunks.itemsize)
+        bounds = ends.take(places.searchsorted((_lengths([b"", *texts]) + 1).cumsum() - 1))
         starts, body_starts, stops = bounds[:-1:2], bounds[1::2], bounds[2::2]
         return Bags.from_tokens(
             self.forms,

@@ -78,7 +78,10 @@ class Store:
                 # In place: whoever is writing to the old file must not write into a void.
                 if path.stat().st_mode & stat.S_IRWXO:
                     path.chmod(0o600)
-                self._back_up(path, path)
+                try:
+                    self._back_up(path, path)
+                finally:
+                    _is_model(path)  # Reading rolls back a failed copy, which not all readers may.
             else:
                 self._create(path, overwrite)
         except FileExistsError:
@@ -102,6 +105,7 @@ class Store:
                 draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+            Path(f"{name}-journal").unlink(missing_ok=True)
 
     def _back_up(self, file: Path, shown: Path) -> None:
         with self._connection() as source, _explained(shown), closing(_open(file)) as target:

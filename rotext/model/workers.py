@@ -26,15 +26,10 @@ def predict_in_workers(
     pool = ProcessPoolExecutor(workers, context, _start, (scorer,))
     running: deque[Future[list[Prediction]]] = deque()
     try:
-        try:
-            for batch in batches:
-                running.append(pool.submit(_predict, batch))
-                if len(running) > 2 * workers:
-                    yield running.popleft().result()
-        except Exception:
-            # What was read before a bad input still gets its verdict.
-            yield from (future.result() for future in running)
-            raise
+        for batch in batches:
+            running.append(pool.submit(_predict, batch))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
         yield from (future.result() for future in running)
     finally:
         pool.shutdown(cancel_futures=True)

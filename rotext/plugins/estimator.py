@@ -60,7 +60,7 @@ class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """A class with no example yet has probability 0."""
         check_is_fitted(self)
         names = list(map(str, self.classes_))
-        rows = []
+        rows: list[list[float]] = []
         for prediction in self.classifier_.classify_many(_documents(X)):
             if prediction.error:
                 raise InputError(f"document {len(rows)} cannot be read: {prediction.error}")

@@ -1,11 +1,11 @@
 """The spaCy component `rotext_classifier`."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
 from spacy.tokens import Doc
-from spacy.util import minibatch
 
 from rotext.errors import ModelError
 from rotext.model.classifier import Classifier
@@ -31,15 +31,12 @@ class ClassifierComponent:
             self._classifier = Classifier.load(self._model)
         return self._classifier
 
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return self.classifier.labels
-
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        waiting = iter(docs)
+        while batch := list(islice(waiting, batch_size)):
             predictions = self.classifier.classify_many(doc.text for doc in batch)
             for doc, prediction in zip(batch, predictions, strict=True):
                 doc.cats.update(prediction.probabilities)
