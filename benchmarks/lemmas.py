@@ -1,13 +1,11 @@
-"""Lemma accuracy in four spellings, and speed, beside spaCy's lookup lemmatiser and simplemma.
+"""Lemma accuracy in four spellings, beside spaCy's lookup lemmatiser and simplemma.
 
     python benchmarks/lemmas.py DATA
 
-DATA holds `lemmas/*.conllu` and, for the timing, `moroco/train.jsonl` and `test.jsonl`.
+DATA holds `lemmas/*.conllu`.
 """
 
 import argparse
-import json
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -17,8 +15,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from rotext.romanian import Lemmatizer, default_lemmatizer, fold
-from rotext.romanian.cache import open_lexicon
+from rotext.romanian import fold
 
 CONTENT_WORDS = {"NOUN", "VERB", "ADJ", "ADV"}
 CEDILLAS = str.maketrans("șțȘȚ", "şţŞŢ")
@@ -29,7 +26,6 @@ SPELLINGS: dict[str, Callable[[str], str]] = {
     "No diacritics": lambda form: form.translate(BARE),
     "Capitals": str.upper,
 }
-TIMINGS = 3
 
 
 class Token(NamedTuple):
@@ -106,48 +102,10 @@ def print_accuracy(paths: list[Path]) -> None:
         print(f"| {name} |", " | ".join(cells), "|")
 
 
-def read_texts(path: Path) -> list[str]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line)["text"] for line in lines]
-
-
-def megabytes_a_second(lemmatize: Callable[[str], object], texts: list[str]) -> float:
-    start = time.perf_counter()
-    for text in texts:
-        lemmatize(text)
-    seconds = time.perf_counter() - start
-    return sum(len(text.encode()) for text in texts) / 1e6 / seconds
-
-
-def new_lookup() -> Callable[[str], object]:
-    nlp = spacy_lookup()
-    return lambda text: [(token.text, token.lemma_) for token in nlp(text)]
-
-
-def print_speed(folder: Path) -> None:
-    train, test = read_texts(folder / "train.jsonl"), read_texts(folder / "test.jsonl")
-    stages = {"Caches empty": train, "Then new texts": test, "Then the same again": test}
-
-    best = {stage: [0.0, 0.0] for stage in stages}
-    for _ in range(TIMINGS):  # In turns, so that a busy spell slows both.
-        for system, lemmatize in enumerate([Lemmatizer(open_lexicon()).lemmatize, new_lookup()]):
-            for stage, texts in stages.items():
-                best[stage][system] = max(best[stage][system], megabytes_a_second(lemmatize, texts))
-    print("\n| MB/s | rotext | spaCy lookup | Ratio |\n|---|---|---|---|")
-    for stage, (ours, theirs) in best.items():
-        print(f"| {stage} | {ours:.1f} | {theirs:.2f} | {ours / theirs:.0f} |")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=["accuracy", "speed"])
-    arguments = parser.parse_args()
-    default_lemmatizer()
-    if arguments.only != "speed":
-        print_accuracy(sorted(arguments.data.glob("lemmas/*.conllu")))
-    if arguments.only != "accuracy":
-        print_speed(arguments.data / "moroco")
+    print_accuracy(sorted(parser.parse_args().data.glob("lemmas/*.conllu")))
 
 
 if __name__ == "__main__":

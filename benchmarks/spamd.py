@@ -1,4 +1,4 @@
-"""One mail through spamc, to `rotext serve` and to SpamAssassin's spamd; then a load test.
+"""A load test of `rotext serve`, and for speed.py its race with SpamAssassin's spamd.
 
     python benchmarks/spamd.py DATA
 
@@ -21,17 +21,17 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from processes import ROTEXT, family, memory
+
 from rotext.delivery.headers import stamp
 from rotext.sources import RawMail, scan
 
-ROTEXT = [sys.executable, "-m", "rotext"]
 TIMED_MAILS = 500
 # Bayes needs 200 of each label. A small database can only make spamd quicker.
 PEER_EXAMPLES = 300
 PEER_RULES = ("10_default_prefs.cf", "20_aux_tlds.cf", "23_bayes.cf", "60_bayes_stopwords.cf")
 # What a verdict looks like, and how many mails must get one. Bayes declines the shortest.
 PROOFS = {"rotext": (b"X-Rotext-Label: ", 1), "spamd": (b"tests=BAYES_", 0.9)}
-PINGS = 100
 CLIENTS = 100
 LOAD_MAILS = 20_000
 LOAD_STAGES = 10
@@ -45,8 +45,6 @@ class Measured(NamedTuple):
     """The most that the server's processes held together, shared pages counted once."""
     server_seconds: float
     """The server's own CPU time for one mail."""
-    ping_seconds: float
-    """Mean wall time of a `spamc` that sends no mail: mostly the client's own start."""
 
 
 class Running(NamedTuple):
@@ -62,22 +60,10 @@ class Running(NamedTuple):
         answer = self.spamc(mail, *options)
         return time.perf_counter() - start, answer
 
-    def memory(self) -> int:
-        found = (text.partition("\nPss:")[2].split() for text in family(self.pid, "smaps_rollup"))
-        return 1024 * sum(int(words[0]) for words in found if words)
-
     def cpu_seconds(self) -> float:
         """With that of children that have ended, as spamd's do after 200 mails."""
         fields = (text.rpartition(")")[2].split()[11:15] for text in family(self.pid, "stat"))
         return sum(map(int, chain.from_iterable(fields))) / os.sysconf("SC_CLK_TCK")
-
-
-def family(pid: int, name: str) -> Iterator[str]:
-    """That file of /proc, for a process and all its descendants."""
-    with suppress(FileNotFoundError, ProcessLookupError):
-        yield Path(f"/proc/{pid}/{name}").read_text()
-        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
-            yield from family(int(child), name)
 
 
 def mails_in(folder: Path) -> list[RawMail]:
@@ -164,7 +150,7 @@ def through_spamc(data: Path) -> dict[str, Measured]:
             for name, server in servers.items():
                 answers[name].append(server.timed(mail.raw))
                 if number % 50 == 0 or number == len(mails):
-                    peaks[name] = max(peaks[name], server.memory())
+                    peaks[name] = max(peaks[name], memory(server.pid))
         for name, (proof, share) in PROOFS.items():
             if fmean(proof in answer for _, answer in answers[name]) < share:
                 raise RuntimeError(f"{name} classified too few of the mails")
@@ -173,7 +159,6 @@ def through_spamc(data: Path) -> dict[str, Measured]:
                 fmean(seconds for seconds, _ in answers[name]),
                 peaks[name],
                 (server.cpu_seconds() - cpu_before[name]) / len(mails),
-                fmean(server.timed(b"", "-K")[0] for _ in range(PINGS)),
             )
             for name, server in servers.items()
         }
@@ -199,34 +184,15 @@ def print_load(data: Path) -> None:
             whole = clients.map(lambda mail: comes_back_whole(server, mail), islice(mails, stage))
             errors += stage - sum(whole)
             speed = stage / (time.perf_counter() - start)
-            print(f"| {done:,} | {errors} | {speed:.0f} | {server.memory() / 1e6:.0f} |")
+            print(f"| {done:,} | {errors} | {speed:.0f} | {memory(server.pid) / 1e6:.0f} |")
     if errors:
         sys.exit(f"{errors} mails did not come back whole")
-
-
-def print_speed(data: Path) -> None:
-    found = through_spamc(data)
-    print("| Server | ms a mail | ms a ping | Server's CPU, ms a mail | Peak MB |")
-    print("|---|---|---|---|---|")
-    for name, row in found.items():
-        times = (f"{1000 * s:.1f}" for s in (row.seconds, row.ping_seconds, row.server_seconds))
-        print(f"| {name} | {' | '.join(times)} | {row.peak_bytes / 1e6:.0f} |")
-    ours, theirs = found["rotext"], found["spamd"]
-    print(
-        f"\nrotext is {theirs.seconds / ours.seconds:.1f} times as fast in wall time, "
-        f"and {theirs.server_seconds / ours.server_seconds:.1f} times in the server's CPU time.\n"
-    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=["speed", "load"])
-    arguments = parser.parse_args()
-    if arguments.only != "load":
-        print_speed(arguments.data)
-    if arguments.only != "speed":
-        print_load(arguments.data)
+    print_load(parser.parse_args().data)
 
 
 if __name__ == "__main__":

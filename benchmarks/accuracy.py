@@ -1,0 +1,161 @@
+"""Accuracy with default settings, beside scikit-learn, fastText and bogofilter.
+
+    python benchmarks/accuracy.py DATA
+
+DATA holds `{laroseda,red,ro-offense,moroco}/{train,test}.jsonl` and
+`spamassassin/{train,test}/{ham,spam}.mbox`. Needs the `benchmark` extra and bogofilter.
+"""
+
+import argparse
+import logging
+import random
+from collections.abc import Callable
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import peers
+from peers import ROMANIAN_SETS, Bogofilter, Examples, Predict, examples, print_table
+from sklearn.metrics import f1_score, roc_auc_score
+
+import rotext
+from rotext.sources import load, scan
+
+SYSTEMS: dict[str, Callable[[Examples], Predict]] = {
+    "scikit-learn, counts and naive Bayes": peers.naive_bayes,
+    "fastText": peers.fasttext,
+    "scikit-learn, TF-IDF and linear SVM": peers.tfidf_svm,
+    "rotext `classic`, raw words": peers.rotext_with(method="classic", analyzer="raw"),
+    "rotext `classic`, lemmas": peers.rotext_with(method="classic"),
+    "rotext": peers.rotext_with(),
+}
+SMALL_SIZE, SMALL_DRAWS = 20, 5
+HAM_LOST = 2
+BOGOFILTER_SPAM = 0.99
+
+
+def macro_f1(system: Callable[[Examples], Predict], train: Examples, test: Examples) -> float:
+    return 100 * f1_score(test.labels, system(train)(test.texts), average="macro")
+
+
+def small_sample(train: Examples, seed: int) -> Examples:
+    rows = [row for row in zip(*train, strict=True) if row[0].strip()]
+    random.Random(seed).shuffle(rows)
+    labels = sorted(set(train.labels))
+    chosen = [row for label in labels for row in [r for r in rows if r[1] == label][:SMALL_SIZE]]
+    random.Random(seed).shuffle(chosen)
+    return Examples(*map(list, zip(*chosen, strict=True)))
+
+
+def print_f1(data: Path, title: str, samples: Callable[[Examples], list[Examples]]) -> None:
+    sets = [(examples(data, n, "train"), examples(data, n, "test")) for n in ROMANIAN_SETS]
+    rows = []
+    for name, system in SYSTEMS.items():
+        scores = [fmean(macro_f1(system, s, test) for s in samples(train)) for train, test in sets]
+        rows.append([name, *(f"{score:.1f}" for score in (*scores, fmean(scores)))])
+    print_table([title, *ROMANIAN_SETS, "Mean"], rows)
+
+
+def text(data: Path) -> None:
+    print_f1(data, "Macro-F1, %", lambda train: [train])
+
+
+def small(data: Path) -> None:
+    title = f"Macro-F1, %, {SMALL_SIZE} examples a label"
+    print_f1(data, title, lambda train: [small_sample(train, seed) for seed in range(SMALL_DRAWS)])
+
+
+def calibration(data: Path) -> None:
+    parts = {name: (f"{name}/train.jsonl", f"{name}/test.jsonl") for name in ROMANIAN_SETS}
+    parts["spamassassin"] = ("spamassassin/train", "spamassassin/test")
+    rows = []
+    for name, (train, test) in parts.items():
+        result = rotext.evaluate(data / train, test=data / test).to_dict()
+        error, sure = result["expected_calibration_error"], result["sure"]
+        rows.append([name, f"{error:.3f}", f"{sure['coverage']:.1%}", f"{sure['precision']:.1%}"])
+    print_table(["Set", "Calibration error", "Sure", "Right when sure"], rows)
+
+
+def mail_row(name: str, is_spam: list[bool], scores: list[float], flagged: list[bool]) -> list[str]:
+    truth, score, flag = map(np.array, (is_spam, scores, flagged))
+    cutoff = np.sort(score[~truth])[-HAM_LOST - 1]
+    return [
+        name,
+        f"{1 - roc_auc_score(truth, score):.3%}",
+        f"{np.mean(score[truth] <= cutoff):.1%}",
+        f"{flag[~truth].sum()} of {(~truth).sum():,}",
+        f"{np.mean(~flag[truth]):.1%}",
+    ]
+
+
+def print_mail(
+    title: str, is_spam: list[bool], theirs: list[float], ours: list[rotext.Prediction]
+) -> None:
+    scores = [prediction.scores.get("spam", 0) for prediction in ours]
+    flagged = [prediction.sure and prediction.label == "spam" for prediction in ours]
+    print_table(
+        [title, "1-AUC", f"Spam missed at {HAM_LOST} ham lost", "Ham lost", "Spam missed"],
+        [
+            mail_row("bogofilter", is_spam, theirs, [s >= BOGOFILTER_SPAM for s in theirs]),
+            mail_row("rotext", is_spam, scores, flagged),
+        ],
+    )
+
+
+def mail(data: Path) -> None:
+    train, test = data / "spamassassin/train", data / "spamassassin/test"
+    with TemporaryDirectory() as folder:
+        peer = Bogofilter(Path(folder))
+        theirs = []
+        for label in ("ham", "spam"):
+            peer.learn((train / f"{label}.mbox").read_bytes(), label)
+        for label in ("ham", "spam"):
+            theirs += peer.scores((test / f"{label}.mbox").read_bytes(), "-M")
+    documents = list(rotext.read(test))
+    ours = list(rotext.Classifier.train(train).classify_many(documents))
+    print_mail("Trained, then tested", [d.label == "spam" for d in documents], theirs, ours)
+
+
+def online(data: Path) -> None:
+    """Each mail is classified, then learned. rotext refits when due, as `serve` would."""
+    mails = [item for part in ("train", "test") for item in scan(data / "spamassassin" / part)]
+    random.Random(0).shuffle(mails)
+    model = rotext.Classifier()
+    theirs, ours = [], []
+    with TemporaryDirectory() as folder:
+        peer = Bogofilter(Path(folder))
+        for item in mails:
+            theirs += peer.scores(item.raw) or [0.5]
+            peer.learn(b"From -\n" + item.raw.replace(b"\nFrom ", b"\n>From "), item.label)
+            document = load(item)
+            ours.append(model.classify(document) if model.labels else rotext.Prediction("", None))
+            model.learn(document, item.label)
+            if model.refit_due:
+                model.refit()
+    print_mail("Learning one by one", [item.label == "spam" for item in mails], theirs, ours)
+
+
+def starter(data: Path) -> None:
+    model = rotext.Classifier.starter()
+    row = ["Starter model"]
+    for name in ROMANIAN_SETS:
+        texts = [text for part in ("train", "test") for text in examples(data, name, part).texts]
+        share = fmean(p.sure and p.label == "spam" for p in model.classify_many(texts))
+        row.append(f"{share:.2%}")
+    print_table(["Called a sure spam", *ROMANIAN_SETS], [row])
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (text, small, calibration, mail, online, starter)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", choices=parts, nargs="+", default=parts)
+    arguments = parser.parse_args()
+    logging.getLogger("rotext").setLevel(logging.ERROR)
+    for name in arguments.only:
+        parts[name](arguments.data)
+
+
+if __name__ == "__main__":
+    main()

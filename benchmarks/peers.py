@@ -1,0 +1,91 @@
+"""The programs that rotext is measured against, and the data that they all get."""
+
+import json
+import re
+import subprocess
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+ROMANIAN_SETS = ("laroseda", "red", "ro-offense", "moroco")
+WORD = re.compile(r"\w+")
+
+Predict = Callable[[Sequence[str]], list[str]]
+
+
+class Examples(NamedTuple):
+    texts: list[str]
+    labels: list[str]
+
+
+def examples(data: Path, name: str, part: str) -> Examples:
+    with (data / name / f"{part}.jsonl").open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+    return Examples([row["text"] for row in rows], [row["label"] for row in rows])
+
+
+def naive_bayes(train: Examples) -> Predict:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    return make_pipeline(CountVectorizer(), MultinomialNB()).fit(*train).predict
+
+
+def tfidf_svm(train: Examples) -> Predict:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline, make_union
+    from sklearn.svm import LinearSVC
+
+    features = make_union(
+        TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2)),
+        TfidfVectorizer(sublinear_tf=True, analyzer="char_wb", ngram_range=(2, 5)),
+    )
+    return make_pipeline(features, LinearSVC(C=0.5)).fit(*train).predict
+
+
+def fasttext(train: Examples) -> Predict:
+    from fasttext import train_supervised
+
+    def words(text: str) -> str:
+        return " ".join(WORD.findall(text.lower()))
+
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "train.txt")
+        lines = (f"__label__{label} {words(text)}\n" for text, label in zip(*train, strict=True))
+        file.write_text("".join(lines), encoding="utf-8")
+        model = train_supervised(str(file), epoch=25, lr=0.5, wordNgrams=2, dim=50, verbose=0)
+    return lambda texts: [
+        best.removeprefix("__label__") for [best] in model.predict(list(map(words, texts)))[0]
+    ]
+
+
+def rotext_with(**options: str) -> Callable[[Examples], Predict]:
+    def train(given: Examples) -> Predict:
+        import rotext
+
+        model = rotext.Classifier.train(zip(*given, strict=True), **options)
+        return lambda texts: [prediction.label for prediction in model.classify_many(texts)]
+
+    return train
+
+
+class Bogofilter:
+    def __init__(self, folder: Path) -> None:
+        self.command = ["bogofilter", "--no-config-file", "-d", str(folder)]
+
+    def learn(self, mbox: bytes, label: str) -> None:
+        flag = "-s" if label == "spam" else "-n"
+        subprocess.run([*self.command, "-M", flag], input=mbox, check=True)
+
+    def scores(self, mail: bytes, *options: str) -> list[float]:
+        """Its exit code is the verdict, so failure shows as missing scores."""
+        done = subprocess.run([*self.command, *options, "-TT"], input=mail, capture_output=True)
+        return [float(score) for score in done.stdout.split()]
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(row), "|")
+    print(flush=True)

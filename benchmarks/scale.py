@@ -1,0 +1,130 @@
+"""Every command at one size and at ten times that, to see that time and memory keep pace.
+
+    python benchmarks/scale.py DATA
+
+DATA is as for accuracy.py. The large inputs are its mails and tweets with a share of their words
+altered, so that no two are alike and the vocabulary keeps growing. Needs Linux and 3 GB of disk.
+"""
+
+import argparse
+import json
+import random
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from peers import examples, print_table
+from processes import ROTEXT, Run, run
+
+import rotext
+from rotext.sources import scan
+
+ALTERED_SHARE = 0.05
+EXAMPLES_A_LABEL = 300
+Timings = Iterator[tuple[str, Run]]
+
+
+def altered(text: str, chance: random.Random) -> str:
+    """Endings follow a power law, as new words do."""
+    words = text.split(" ")
+    for place in chance.sample(range(len(words)), 1 + int(ALTERED_SHARE * len(words))):
+        if words[place].isalpha():
+            words[place] += f"{int(chance.paretovariate(0.5)):x}"
+    return " ".join(words)
+
+
+def altered_mails(data: Path, count: int) -> Iterator[tuple[str, bytes]]:
+    chance = random.Random(count)
+    originals = [item for part in ("train", "test") for item in scan(data / "spamassassin" / part)]
+    chance.shuffle(originals)
+    for number, item in enumerate(islice(cycle(originals), count)):
+        head, _, body = item.raw.decode("latin-1").partition("\n\n")
+        mail = f"Subject: {number}\n{head}\n\n{altered(body, chance)}\n"
+        yield item.label, mail.replace("\nFrom ", "\n>From ").encode("latin-1")
+
+
+def write_mailboxes(data: Path, folder: Path, count: int) -> Path:
+    folder.mkdir()
+    with (folder / "ham.mbox").open("wb") as ham, (folder / "spam.mbox").open("wb") as spam:
+        for label, mail in altered_mails(data, count):
+            (spam if label == "spam" else ham).write(b"From -\n" + mail + b"\n")
+    return folder
+
+
+def command(*arguments: object) -> Run:
+    return run([*ROTEXT, *arguments])
+
+
+def mails(data: Path, folder: Path, times: int) -> Timings:
+    """10,000 mails"""
+    boxes = write_mailboxes(data, folder / "boxes", 10_000 * times)
+    model, one = ["--model", folder / "model"], folder / "one.eml"
+    one.write_bytes(next(scan("mail")).raw)
+    yield "`train`", command("train", boxes, *model)
+    yield "`classify`", command("classify", boxes, *model)
+    yield "`classify`, one mail", command("classify", one, *model)
+    yield "`explain`, one mail", command("explain", one, *model)
+    verdict = rotext.Classifier.load(model[1]).classify(one.read_bytes())
+    wrong = "ham" if verdict.label == "spam" else "spam"
+    yield "`learn`, one correction", command("learn", wrong, one, *model)
+    yield "`forget`, one mail", command("forget", one, *model)
+    yield "`refit`", command("refit", *model)
+    yield "`export`", command("export", folder / "shared", *model)
+    yield "`info`", command("info", *model)
+
+
+def reports(data: Path, folder: Path, times: int) -> Timings:
+    """1,000 mails"""
+    boxes = write_mailboxes(data, folder / "boxes", 1000 * times)
+    yield "`evaluate`", command("evaluate", boxes)
+    yield "`evaluate --report`", command("evaluate", boxes, "--report", folder / "report.html")
+    yield "`compare`", command("compare", boxes)
+    yield "`lemmatize`", command("lemmatize", boxes, "--format", "jsonl")
+    model, maildir = ["--model", folder / "model"], folder / "Maildir"
+    command("train", boxes, *model)
+    for name in ("cur", "new", "tmp"):
+        (maildir / name).mkdir(parents=True)
+    for number, (_, mail) in enumerate(altered_mails(data, 1000 * times)):
+        (maildir / "new" / f"{number}.benchmark").write_bytes(mail)
+    yield "`sort --apply`", command("sort", maildir, "--apply", *model)
+
+
+def labels(data: Path, folder: Path, times: int) -> Timings:
+    """10 labels of 300 tweets"""
+    chance, table, model = random.Random(0), folder / "rows.jsonl", ["--model", folder / "model"]
+    tweets = islice(cycle(examples(data, "red", "train").texts), 10 * times * EXAMPLES_A_LABEL)
+    with table.open("w") as file:
+        for tweet in tweets:
+            label = chance.randrange(10 * times)
+            text = f"{altered(tweet, chance)} tema{label}x{chance.randrange(30)}"
+            print(json.dumps({"text": text, "label": f"tema {label}"}), file=file)
+    yield "`train`", command("train", table, *model)
+    yield "`classify`", command("classify", table, *model)
+
+
+def gigabyte(data: Path, folder: Path, times: int) -> Timings:
+    """20,000 mails (0.1 GB)"""
+    boxes, model = write_mailboxes(data, folder / "boxes", 20_000 * times), folder / "model"
+    command("train", data / "spamassassin/train", "--model", model)
+    yield "`classify`", command("classify", boxes, "--model", model)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (mails, reports, labels, gigabyte)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", choices=parts, nargs="+", default=parts)
+    arguments = parser.parse_args()
+    for part in map(parts.get, arguments.only):
+        cells: dict[str, list[str]] = {}
+        for times in (1, 10):
+            with TemporaryDirectory() as folder:
+                for name, (seconds, megabytes) in part(arguments.data, Path(folder), times):
+                    cells.setdefault(name, []).append(f"{seconds:.1f} s, {megabytes:,.0f} MB")
+        rows = [[name, *both] for name, both in cells.items()]
+        print_table(["Command", part.__doc__, "Ten times that"], rows)
+
+
+if __name__ == "__main__":
+    main()
