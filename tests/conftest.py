@@ -73,3 +73,15 @@ def model_file(trained, tmp_path):
     """A copy of `trained` to change."""
     trained.save(tmp_path / "mail.rotext")
     return tmp_path / "mail.rotext"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", report.longrepr[-1]
+    return report

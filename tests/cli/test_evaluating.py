@@ -31,12 +31,12 @@ def test_json_has_the_fixed_names_and_ignores_the_environments_model(cli):
     assert result["split"] == {"kind": "holdout", "holdout": 0.2, "folds": None, "seed": 0}
 
 
-def test_the_table_tells_all(cli, model_file):
+def test_the_table_tells_all(cli, model_file, mails):
     done = cli("evaluate", "mail", "--model", model_file, "--min-precision", 0.9)
     for words in ("macro average", "true \\ predicted", "AUC", "calibration", "ham lost"):
         assert words in done.stdout
     assert "coverage of sure verdicts at a precision of 0.9" in done.stdout
-    assert "640 of 640 test examples are in the model's ledger" in done.stderr
+    assert f"{len(mails)} of {len(mails)} test examples are in the model's ledger" in done.stderr
 
 
 def test_labels_stay_text(cli, table):

@@ -29,7 +29,7 @@ def wait_until(condition, describe=lambda: ""):
 def find_program(name):
     if found := shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin"):
         return found
-    return pytest.skip(f"{name} is not installed; run .ci/install-mail-programs")
+    return pytest.skip(f"{name} is not installed; run .ci/install-programs")
 
 
 @contextmanager

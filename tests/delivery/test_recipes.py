@@ -284,7 +284,7 @@ def test_exim(site, server, sure_spam, sure_ham, new_mail):
     exim = Path(os.environ.get("ROTEXT_TEST_EXIM", "/opt/rotext-exim/usr/sbin/exim4"))
     wrappers = list(Path("/usr/lib").glob("*/libnss_wrapper.so"))
     if not (exim.exists() and wrappers):
-        pytest.skip("Exim or libnss-wrapper is missing; run .ci/install-mail-programs")
+        pytest.skip("Exim or libnss-wrapper is missing; run .ci/install-programs")
     recipes = {"main": site.recipe("exim/main.conf"), "acl": site.recipe("exim/data-acl.conf")}
     config = site.write("exim.conf", EXIM.format(root=site.root, **recipes))
     spool = site.folder("spool", user=ACCOUNT, group=ACCOUNT).stat()

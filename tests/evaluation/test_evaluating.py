@@ -78,8 +78,8 @@ def test_ham_alone_measures_the_ham_lost(mails, trained, caplog):
 
 
 def test_by_date_tests_the_newest_mail(mails):
-    in_order = sorted(mails[::4], key=lambda mail: mail.date)
-    result = rotext.evaluate(mails[::4], by_date=True, holdout=0.25)
+    in_order = sorted(mails[::5][:160], key=lambda mail: mail.date)
+    result = rotext.evaluate(mails[::5][:160], by_date=True, holdout=0.25)
     assert result.auc == rotext.evaluate(in_order[:120], test=in_order[120:]).auc
     assert (result.split.kind, result.examples) == ("date", 40)
 

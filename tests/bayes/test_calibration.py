@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from rotext.bayes.calibration import softmax
+from rotext.bayes.train_calibration import train_calibration
+
+SPAM = 1
+
+
+def sample(size, gap, seed=0):
+    """Two normal classes, whose true log-odds are `gap` times the margin."""
+    chance = np.random.default_rng(seed)
+    labels = np.arange(size) % 2
+    margins = chance.normal((labels - 0.5) * gap)
+    return np.column_stack([-margins, margins]), labels
+
+
+@pytest.mark.parametrize("gap", [0.5, 2, 4])
+def test_finds_the_true_probabilities(gap):
+    margins, labels = sample(6000, gap)
+    found = softmax(train_calibration(margins, labels, 3).logits(margins))[:, SPAM]
+    assert np.abs(found - 1 / (1 + np.exp(-gap * margins[:, SPAM]))).mean() < 0.015
+
+
+def sure_spam(spam=None, min_precision=None):
+    calibration = train_calibration(*sample(6000, 4), 3)
+    margins, labels = sample(100_000, 4, seed=1)
+    cutoff = calibration.cutoffs(spam, min_precision)[SPAM]
+    return softmax(calibration.logits(margins))[:, SPAM] > cutoff, labels
+
+
+def test_a_sure_spam_seldom_loses_new_ham():
+    is_sure, labels = sure_spam(spam=SPAM)
+    assert is_sure[labels != SPAM].mean() <= 0.002
+    assert is_sure[labels == SPAM].mean() > 0.7
+
+
+@pytest.mark.parametrize("precision", [0.99, 0.997])
+def test_a_promised_precision_holds_on_new_examples(precision):
+    is_sure, labels = sure_spam(min_precision=precision)
+    assert (labels[is_sure] == SPAM).mean() >= precision
+
+
+def test_few_examples_promise_nothing():
+    calibration = train_calibration(*sample(100, 12), 3)
+    assert calibration.cutoffs(None, 0.99).tolist() == [1, 1]
+    assert calibration.coverage(calibration.cutoffs(None, 0.9)) == 1

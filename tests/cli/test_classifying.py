@@ -1,0 +1,118 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rotext.paths import bundled
+from rotext.sources.limits import MAX_NESTING
+
+CASES = Path(__file__).parents[1] / "sources/cases"
+PRIZE = bundled("corpora") / "premiu.eml"
+TOO_DEEP = "Subject: x\n" + "Content-Type: message/rfc822\n\n" * (MAX_NESTING + 2)
+
+
+def rows(output):
+    return list(csv.reader(io.StringIO(output.decode("utf-8-sig"), newline="")))
+
+
+def test_the_starter_model_is_used_and_named(cli):
+    done = cli("classify", PRIZE)
+    assert done.stdout.splitlines()[1].split()[::2] == ["spam", "yes"]
+    assert "starter" in done.stderr
+
+
+def test_a_file_standard_input_and_python_agree(cli, trained):
+    env = {"ROTEXT_MODEL": str(trained.path)}
+    expected = trained.classify(PRIZE.read_bytes())
+    fields = {
+        name: getattr(expected, name) for name in ("label", "sure", "probabilities", "scores")
+    }
+    assert cli.json("classify", PRIZE, env=env) == [{"id": str(PRIZE), **fields}]
+    assert cli.json("classify", input=PRIZE.read_text(), env=env)[0].items() >= fields.items()
+
+
+def test_one_bad_message_keeps_its_line_and_stops_nothing(cli):
+    mails = ["Subject: unu\n\nx\n", TOO_DEEP, "Subject: trei\n\nx\n"]
+    (cli.folder / "box").write_text("".join(f"From -\n{mail}\n" for mail in mails))
+    done = cli("classify", "box", "--format", "jsonl")
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(line["id"], "error" in line) for line in lines] == [
+        ("box:1", False),
+        ("box:2", True),
+        ("box:3", False),
+    ]
+    assert "box:2: parts are nested past the limit" in done.stderr
+    cli("classify", input=TOO_DEEP, status=1)
+
+
+def test_a_table_comes_back_whole_and_cannot_run(cli):
+    table = 'nr;Mesaj;nr\n-1,5;=HYPERLINK(1);@x\n2;;"a;=b"\n3;"Plăți\nîntârziate";+cmd\n'
+    (cli.folder / "in.csv").write_text(table)
+    output = cli("classify", "in.csv", "--format", "csv", input=b"").stdout
+    assert output.startswith(b"\xef\xbb\xbf")
+    assert [row[:3] for row in rows(output)] == [
+        ["nr", "Mesaj", "nr"],
+        ["-1,5", "'=HYPERLINK(1)", "'@x"],
+        ["2", "", "a;'=b"],
+        ["3", "Plăți\nîntârziate", "'+cmd"],
+    ]
+    assert rows(output)[0][3:6] == ["rotext_label", "rotext_probability", "rotext_sure"]
+    assert all(row[3] in ("ham", "spam") for row in rows(output)[1:])
+
+
+def test_a_column_that_comes_late_is_kept(cli):
+    (cli.folder / "in.jsonl").write_text('{"text": "a"}\n{"notă": "n", "text": "b"}\n')
+    output = cli("classify", "in.jsonl", "--format", "csv", input=b"").stdout
+    assert [row[:2] for row in rows(output)] == [["text", "notă"], ["a", ""], ["b", "n"]]
+
+
+@pytest.mark.parametrize("format", ["table", "json", "csv"])
+@pytest.mark.parametrize("command", ["classify", "explain", "lemmatize"])
+def test_control_characters_never_reach_the_terminal(cli, command, format):
+    hostile = "a\x1b[2Jb\x9b\x07\u202ec"
+    (cli.folder / f"{hostile}.eml").write_text(f"Subject: {hostile}\n\nhttp://x.ro/{hostile}")
+    done = cli(command, f"{hostile}.eml", "--format", format)
+    assert ".eml" in done.stdout or command == "explain"
+    assert not set("\x1b\x9b\x07\u202e") & set(done.stdout + done.stderr)
+
+
+def test_explain_adds_up(cli):
+    result = cli.json("explain", PRIZE)
+    total = result["constant"] + sum(share["share"] for share in result["shares"])
+    assert total == pytest.approx(result["scores"]["spam"])
+    assert ("câștigat", "câștiga") in {(s["form"], s["lemma"]) for s in result["shares"]}
+    *shown, score = (
+        float(line.split()[0]) for line in cli("explain", PRIZE).stdout.splitlines()[3:]
+    )
+    assert sum(shown) == pytest.approx(score, abs=0.002)
+
+
+def test_lemmatize_gives_a_mails_subject_and_body(cli):
+    [line] = cli.json("lemmatize", CASES / "mail/html-inline-hidden.eml")
+    assert line["words"][0] == {"form": "Plățile", "lemma": "plată"}
+    assert line["words"][-1] == {"form": "acasă", "lemma": "acasă"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["classify", "nowhere.eml"], 1, "nowhere.eml: no such file"),
+        (["classify", PRIZE, "--text", "a"], 2, "give one of them"),
+        (["classify", PRIZE, "--model", PRIZE], 1, "not a rotext model"),
+        (["explain", "mail"], 2, "several documents"),
+    ],
+)
+def test_errors_are_one_line(cli, arguments, status, message):
+    assert message in cli.error(*arguments, status=status)
+
+
+def test_classifying_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "rotext", "classify", PRIZE]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "numpy" in imported
+    assert not imported & {"spacy", "scipy", "sklearn", "rich", "pydantic"}

@@ -1,0 +1,79 @@
+"""How every command behaves in a shell."""
+
+import os
+import pty
+import re
+import signal
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+import rotext
+from rotext.cli.app import COMMANDS
+
+
+def on_a_terminal(cli, *arguments, **env):
+    """What standard error shows there."""
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(
+        [cli.program, *arguments],
+        stdout=subprocess.DEVNULL,
+        stderr=theirs,
+        cwd=cli.folder,
+        env={"TERM": "xterm-256color", **env} | {k: v for k, v in os.environ.items() if k in KEPT},
+    ):
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):
+            while data := os.read(ours, 4096):
+                shown += data
+    os.close(ours)
+    return shown.decode()
+
+
+KEPT = ("HOME", "PATH", "ROTEXT_CACHE", "XDG_CACHE_HOME")
+COLOUR = re.compile(r"\x1b\[(?:[01];)?[39][0-8]")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_an_example(cli, command):
+    assert re.search(rf"Examples?:\n +rotext {command}", cli(command, "--help").stdout)
+
+
+def test_version(cli):
+    assert cli("--version").stdout == f"rotext {rotext.__version__}\n"
+
+
+def test_completion(cli):
+    env = {"_ROTEXT_COMPLETE": "complete_bash", "COMP_WORDS": "rotext le", "COMP_CWORD": "1"}
+    assert cli(env=env).stdout.split() == ["lemmatize", "learn"]
+
+
+def test_progress_shows_on_a_terminal_and_heeds_no_color(cli):
+    coloured = on_a_terminal(cli, "train", "mail", "--model", "a")
+    plain = on_a_terminal(cli, "train", "mail", "--model", "b", NO_COLOR="1")
+    assert "Fitting" in coloured and COLOUR.search(coloured)
+    assert "Fitting" in plain and not COLOUR.search(plain)
+    assert cli("train", "mail", "--model", "c").stderr == "rotext: saved c\n"
+
+
+@pytest.fixture
+def long_run(cli, trained):
+    command = [cli.program, "classify", *["mail"] * 200, "--model", trained.path, "--workers", "2"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, **pipes, start_new_session=True) as process:
+        process.stdout.readline()
+        yield process
+        process.kill()
+
+
+def test_a_closed_pipe_is_quiet(long_run):
+    long_run.stdout.close()
+    assert long_run.stderr.read() == b""
+
+
+def test_ctrl_c_is_clean(long_run):
+    os.killpg(long_run.pid, signal.SIGINT)
+    _, notes = long_run.communicate(timeout=60)
+    assert (long_run.returncode, notes.strip()) == (130, b"")

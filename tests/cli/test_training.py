@@ -1,0 +1,85 @@
+import re
+
+import pytest
+
+from rotext import Classifier
+from rotext.paths import bundled
+
+PRIZE = bundled("corpora") / "premiu.eml"
+
+
+def test_train_then_info(cli):
+    (cli.folder / "in.csv").write_text("Mesaj;Etichetă\nplata facturii;facturi\nreduceri;Oferte\n")
+    cli(
+        "train", "in.csv", f"oferte={PRIZE}", "-m", "m", "--method", "classic", "--analyzer", "stem"
+    )
+    info = cli.json("info", "--model", "m")
+    assert info["labels"] == {"Oferte": 2, "facturi": 1}
+    assert (info["method"], info["analyzer"], info["spam_label"]) == ("classic", "stem", None)
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "message"),
+    [
+        ("text,label\na,x\nb,y\n", [], "already exists.*--force"),
+        ("text,label\na,x\nb,x\n", ["--force"], "one label 'x'"),
+        ("text,label\n", ["--force"], "no (examples|rows)"),
+        (None, ["--force"], "no such file"),
+    ],
+)
+def test_bad_input_leaves_the_old_model_whole(cli, model_file, table, options, message):
+    before = model_file.read_bytes()
+    if table:
+        (cli.folder / "in.csv").write_text(table)
+    assert re.search(message, cli.error("train", "in.csv", "--model", model_file, *options))
+    assert model_file.read_bytes() == before
+
+
+def test_train_does_not_take_its_model_from_the_environment(cli, model_file):
+    done = cli("train", "mail", "--force", env={"ROTEXT_MODEL": str(model_file)}, status=2)
+    assert "--model" in done.stderr
+
+
+@pytest.mark.parametrize(("precision", "note"), [(0.95, "coverage at"), (0.9999, "too small")])
+def test_a_precision_has_its_cost(cli, precision, note):
+    assert note in cli("train", "mail", "--model", "m", "--min-precision", precision).stderr
+
+
+def test_learn_move_forget_refit(cli, model_file):
+    def outcome(*arguments):
+        counts = cli.json(
+            *arguments, input=PRIZE.read_text(), env={"ROTEXT_MODEL": str(model_file)}
+        )
+        return [name for name, count in counts.items() if count]
+
+    assert outcome("learn", "ham") == ["learned"]
+    assert Classifier.load(model_file).classify(PRIZE.read_bytes()).label == "ham"
+    assert outcome("learn", "ham") == ["unchanged"]
+    assert outcome("learn", "spam") == ["moved"]
+    assert outcome("forget") == ["forgotten"]
+    assert cli("refit", "-m", model_file, "--if-due").stdout == "no refit is due\n"
+    assert (
+        cli("refit", "-m", model_file, "--keep", 10).stdout
+        == "refitted on 20 examples, expired 800\n"
+    )
+
+
+def test_learning_nothing_starts_no_model(cli):
+    assert "the label comes first" in cli.error("learn", PRIZE, "--model", "m", status=2)
+    cli("learn", "spam", "--model", "m", input="\n", status=1)
+    assert not list(cli.folder.iterdir())
+
+
+def test_export(cli, model_file):
+    assert "would replace the model" in cli.error(
+        "export", model_file, "-m", model_file, "--force", status=2
+    )
+    assert cli.json("export", "shared", "--model", model_file)["agreement"] > 0.95
+    assert "scoring-only" in cli.error("learn", "spam", PRIZE, "--model", "shared")
+
+
+def test_corpora_are_listed_with_their_licences(cli):
+    listed = {corpus["name"]: corpus for corpus in cli.json("corpora")}
+    assert listed["mail"]["status"] == "bundled"
+    assert listed["laroseda"]["licence"] == "CC BY-NC-SA 4.0"
+    assert "EACL 2021" in listed["laroseda"]["citation"]

@@ -1,0 +1,226 @@
+import pickle
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rotext
+from rotext import Classifier, Document, InputError, ModelError, UsageError
+from rotext.document import SpamLabel
+from rotext.model import analyzers, reader
+from rotext.model.settings import ANALYZERS, METHODS
+from rotext.romanian import Lemmatizer, Lexicon
+from rotext.sources import scan
+
+TINY = [("Cumpărați, cumpărați pastilele", "spam"), ("Raportul echipei", "ham")]
+SPELLINGS = [
+    lambda text: text.translate(str.maketrans("șțȘȚ", "şţŞŢ")),
+    lambda text: text.translate(str.maketrans("ăâîșțĂÂÎȘȚ", "aaistAAIST")),
+    lambda text: unicodedata.normalize("NFD", text),
+    str.upper,
+]
+WORDS = "Cumpărați până mâine dă-mi-l într-o și-ți TVA-ul dvs. 10,5% câștigați! pește www.ș.ro"
+SENTENCES = st.lists(st.sampled_from(WORDS.split()) | st.text("aăâîsșțt-.", max_size=9)).map(
+    " ".join
+)
+
+
+@pytest.fixture(scope="module")
+def folders():
+    return list(rotext.read("mail-folders", labelled=True))[::3]
+
+
+@pytest.fixture(scope="module", params=[(m, many) for m in METHODS for many in (False, True)])
+def model(request, mails, folders):
+    method, many_labels = request.param
+    return Classifier.train(folders if many_labels else mails[::3], method=method)
+
+
+def scores(classifier, documents):
+    return [prediction.scores for prediction in classifier.classify_many(documents)]
+
+
+def test_classifies_mail_that_it_has_not_seen(mails):
+    held_out = mails[::4]
+    classifier = Classifier.train([mail for i, mail in enumerate(mails) if i % 4])
+    verdicts = classifier.classify_many(held_out)
+    assert sum(v.label == m.label for v, m in zip(verdicts, held_out, strict=True)) > 0.88 * 205
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_unseen_form_counts_through_its_lemma(method):
+    by_lemma = Classifier.train(TINY, method=method, pieces=False).explain("cumpără", "spam")
+    by_form = Classifier.train(TINY, method=method, analyzer="raw").explain("cumpără", "spam")
+    assert by_lemma.prediction.label == "spam"
+    assert by_lemma.shares[0].share > by_form.shares[0].share + 0.01
+
+
+@settings(max_examples=40)
+@given(SENTENCES, SENTENCES)
+def test_every_spelling_scores_the_same(model, subject, body):
+    def forms(spell):
+        head = f"From: {spell('Ștefan Țurcanu')} <s@example.ro>\nSubject: {spell(subject)}"
+        return [spell(body), f"{head}\n\n{spell(body)}".encode()]
+
+    for spell in SPELLINGS:
+        assert scores(model, forms(spell)) == scores(model, forms(str))
+
+
+def test_a_score_depends_on_neither_batch_nor_cache_nor_thread(model, mails, monkeypatch):
+    together = scores(model, mails[:60])
+    monkeypatch.setattr(reader, "_CACHED_ENTRIES", 500)
+    with ThreadPoolExecutor(4) as threads:
+        backwards = list(threads.map(pickle.loads(pickle.dumps(model)).classify, mails[59::-1]))
+    assert [prediction.scores for prediction in reversed(backwards)] == together
+
+
+def test_workers_give_the_same_predictions_in_order(trained):
+    items = list(scan("mail")) * 3
+    assert list(trained.classify_many(items, workers=2)) == list(trained.classify_many(items))
+
+
+def test_probabilities_are_the_scores_normalised(model, mails):
+    verdict = model.classify(mails[0])
+    total = sum(10**score for score in verdict.scores.values())
+    assert verdict.probabilities == pytest.approx(
+        {k: 10**s / total for k, s in verdict.scores.items()}
+    )
+
+
+@settings(max_examples=40)
+@given(SENTENCES | st.text(st.characters(), max_size=40), SENTENCES)
+def test_shares_and_constant_add_up_to_the_score(model, text, subject):
+    document = Document(text, subject=subject, traits=("has:to", "link-tld:example"))
+    for label in model.labels[:2]:
+        explanation = model.explain(document, label)
+        total = explanation.constant + sum(share.share for share in explanation.shares)
+        assert total == pytest.approx(model.classify(document).scores[label], abs=1e-9)
+
+
+def test_explains_words_as_they_were_written(trained):
+    shares = trained.explain("CUMPARATI premiile, premiile").shares
+    words = {(s.form, s.lemma, s.occurrences) for s in shares if s.kind == "word"}
+    assert words == {("CUMPARATI", "cumpăra", 1), ("premiile", "premiu", 2)}
+
+
+@pytest.mark.parametrize("text", ["", "!!! ???", "qzxwv kjhgq", "câștigpremiuclick!"])
+def test_a_text_with_no_known_word_is_not_sure(model, mails, text):
+    assert not model.classify(Document(text, traits=mails[-1].traits)).sure
+
+
+def test_only_the_weighted_method_uses_headers():
+    raw = "From: {}@example.ro\nSubject: salut\n\nnumărul {}"
+    examples = [(raw.format(name, i).encode(), name) for name in ("ana", "dan") for i in range(5)]
+    new = raw.format("dan", 99).encode()
+    assert Classifier.train(examples).classify(new).probabilities["dan"] > 0.9
+    assert Classifier.train(examples, method="classic").classify(new).probability == 0.5
+
+
+@pytest.mark.parametrize("analyzer", ANALYZERS)
+def test_analyzers(analyzer):
+    expected = {
+        "raw": ["plățile", "cumpărați"],
+        "folded": ["platile", "cumparati"],
+        "stem": ["plat", "cumpar"],
+        "spacy": ["plățile", "cumpărat"],
+        "lemma": ["plată", "cumpăra"],
+    }
+    shares = Classifier.train(TINY, analyzer=analyzer).explain("Plățile cumpărați").shares
+    assert [share.lemma for share in sorted(shares)] == expected[analyzer]
+
+
+def test_an_installed_pipeline_as_analyzer(tmp_path, monkeypatch):
+    (tmp_path / "ro_own.py").write_text(
+        "import spacy\ndef load(**_):\n"
+        "    nlp = spacy.blank('ro')\n    nlp.add_pipe('rotext_lemmatizer')\n    return nlp\n"
+    )
+    (info := tmp_path / "ro_own-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: ro_own\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[spacy_models]\nro_own = ro_own\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    # spaCy lists the entry points once, on import.
+    monkeypatch.setattr("spacy.util.get_installed_models", lambda: ["ro_own"])
+    explanation = Classifier.train(TINY, analyzer="spacy:ro_own").explain("Cumpărăm")
+    assert (explanation.label, *explanation.shares[0][:2]) == ("spam", "Cumpărăm", "cumpăra")
+
+
+def test_a_model_cannot_name_any_package_to_import():
+    with pytest.raises(ModelError, match="no spaCy pipeline named 'pytest'"):
+        Classifier.train(TINY, analyzer="spacy:pytest")
+
+
+def test_a_model_keeps_its_meaning_under_another_lexicon(trained, mails, monkeypatch):
+    before = scores(trained, mails)
+    other = Lemmatizer(Lexicon.from_dict({"facturile": "pisică", "factura": "câine"}))
+    monkeypatch.setattr(analyzers, "default_lemmatizer", lambda: other)
+    reopened = Classifier.load(trained.path)
+    assert scores(reopened, mails) == before
+    assert reopened.explain("facturile").shares[0].lemma == "factura"
+
+
+def test_training_does_not_depend_on_order_or_spelling(mails):
+    shouted = [replace(m, text=m.text.upper()) for m in reversed(mails[::9])]
+    assert scores(Classifier.train(shouted), mails) == scores(Classifier.train(mails[::9]), mails)
+
+
+def test_repeats_count_once_and_conflicts_are_left_out(caplog):
+    extra = [("cumparati, cumparati  PASTILELE", " Spam"), ("salut", "spam"), ("Salut", "ham")]
+    assert Classifier.train(TINY + extra).info()["labels"] == {"ham": 1, "spam": 1}
+    assert "count once: 1" in caplog.text
+    assert "left out: 1: 'Salut' (spam, ham)" in caplog.text
+
+
+def test_two_examples_make_nothing_sure():
+    assert not Classifier.train(TINY).classify(TINY[0][0]).sure
+
+
+@pytest.mark.parametrize(
+    ("label", "options", "spam"),
+    [
+        ("Junk", {}, "Junk"),
+        ("oferte", {}, None),
+        ("Nedorită", {"spam_label": "nedorita"}, "Nedorită"),
+        (SpamLabel("Gunoi"), {}, "Gunoi"),
+    ],
+)
+def test_spam_label(label, options, spam):
+    assert Classifier.train([("a", label), ("b", "ham")], **options).spam_label == spam
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "error", "message"),
+    [
+        ([], {}, InputError, "no examples"),
+        (TINY[:1], {}, InputError, "one label 'spam'"),
+        ([Document("a")], {}, InputError, "has no label"),
+        (["text"], {}, UsageError, "not an example"),
+        ([(1.5, "a")], {}, UsageError, "float is not a document"),
+        (TINY, {"method": "x"}, UsageError, "use weighted or classic"),
+        (TINY, {"spam_label": "x"}, UsageError, "use one of ham, spam"),
+        (TINY, {"min_precision": 99}, UsageError, "such as 0.99"),
+    ],
+)
+def test_bad_training_calls(data, options, error, message):
+    with pytest.raises(error, match=message):
+        Classifier.train(data, **options)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("count", [2, 600])
+def test_examples_with_no_shared_word_still_train(method, count):
+    examples = [("!" * (i + 1) if i < 2 else f"{i}", "ab"[i % 2]) for i in range(count)]
+    verdict = Classifier.train(examples, method=method, pieces=False).classify("altceva")
+    assert not verdict.sure
+    assert verdict.probability == pytest.approx(0.5, abs=0.2)
+
+
+def test_the_starter_is_what_its_corpus_trains(trained, mails):
+    starter = Classifier.starter()
+    assert starter.info()["labels"] == trained.info()["labels"]
+    for mail in mails[::20]:
+        assert starter.classify(mail).probability == pytest.approx(
+            trained.classify(mail).probability, abs=0.02
+        )

@@ -1,0 +1,178 @@
+import time
+from dataclasses import replace
+
+import pytest
+
+from rotext import Classifier, Document, ModelError, UsageError
+from rotext.model import learning
+from rotext.model.fit import Fit
+from rotext.model.learning import Changes
+from rotext.model.settings import METHODS
+
+MAIL = b"From: ana@example.ro\nSubject: Zmeurica\n\nSedinta de maine se muta la Xylofonia.\n"
+
+
+def scores(classifier, documents):
+    return [prediction.scores for prediction in classifier.classify_many(documents)]
+
+
+@pytest.fixture
+def no_quick_refits(monkeypatch):
+    """As in a large model."""
+    monkeypatch.setattr(learning, "_QUICK_BYTES", 0)
+
+
+@pytest.mark.parametrize("label", ["spam", "a new label"])
+@pytest.mark.parametrize("size", [12, 820])
+def test_a_correction_holds_for_the_mail_and_its_near_copies(mails, label, size):
+    model = Classifier.train(mails[:: 820 // size])
+    for mail in mails[:400:68]:
+        model.learn(mail, label)
+        near = replace(mail, text=" ".join(mail.text.split()[3:]) + " numai bine")
+        assert model.classify(mail).label == model.classify(near).label == label
+
+
+def test_a_correction_leaves_other_mail_alone(model_file, mails):
+    model = Classifier.load(model_file)
+    model.learn(MAIL, "spam")
+    verdicts = Classifier.load(model_file).classify_many([MAIL, *mails])
+    assert [v.label for v in verdicts] == ["spam", *(mail.label for mail in mails)]
+
+
+def test_a_mail_is_known_however_it_travelled(model_file):
+    model = Classifier.load(model_file)
+    assert model.learn(MAIL, "ham") == Changes(learned=1)
+    before = model_file.read_bytes()
+    travelled = b"Received: from a.example\nX-Rotext-Label: spam\nX-Spam-Flag: YES\n" + MAIL
+    assert model.learn(travelled.replace(b"\n", b"\r\n"), "HAM") == Changes(unchanged=1)
+    assert model_file.read_bytes() == before
+    assert model.learn(travelled, "spam") == Changes(moved=1)
+    assert model.info()["labels"] == {"ham": 490, "spam": 331}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_after_a_refit_learning_one_by_one_equals_training(mails, method, no_quick_refits):
+    chosen = mails[::20]
+    model = Classifier(method=method)
+    model.learn(chosen[0], "mistake")
+    for mail in reversed(chosen):
+        model.learn(mail, mail.label)
+    assert model.refit_due
+    model.refit()
+    assert not model.refit_due
+    assert scores(model, mails) == scores(Classifier.train(chosen, method=method), mails)
+
+
+def test_classic_counts_are_exact_with_no_refit(mails, no_quick_refits):
+    model = Classifier.train(mails[::20], method="classic")
+    model.learn(mails[1], "spam")
+    model.learn(mails[1], "ham")
+    model.forget(mails[0])
+    assert scores(model, mails) == scores(
+        Classifier.train([mails[1], *mails[20::20]], method="classic"), mails
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_forgotten_mail_leaves_no_trace(mails, tmp_path, method):
+    model = Classifier.train(mails[::10], method=method)
+    before = scores(model, [MAIL, *mails])
+    model.save(path := tmp_path / "model")
+    model.learn(MAIL, "spam")
+    assert b"xylofoni" in path.read_bytes()
+    assert model.forget_many([MAIL, "never learned"]) == Changes(forgotten=1, unchanged=1)
+    assert b"xylofoni" not in path.read_bytes()
+    assert scores(Classifier.load(path), [MAIL, *mails]) == before
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_model_of_one_label_says_what_it_lacks():
+    model = Classifier()
+    model.learn("premiu", "spam")
+    with pytest.raises(ModelError, match="second label"):
+        model.classify("premiu")
+    model.learn("raport", "ham")
+    assert model.classify("premiile").label == "spam"
+
+
+def during_the_next_fit(monkeypatch, action):
+    train = Fit.train
+
+    def interrupted(*arguments):
+        monkeypatch.undo()
+        action()
+        return train(*arguments)
+
+    monkeypatch.setattr(Fit, "train", interrupted)
+
+
+def test_a_refit_takes_in_what_was_learned_while_it_ran(model_file, monkeypatch):
+    during_the_next_fit(monkeypatch, lambda: Classifier.load(model_file).learn(MAIL, "late"))
+    Classifier.load(model_file).refit()
+    assert Classifier.load(model_file).classify(MAIL).label == "late"
+
+
+def test_a_refit_does_not_bring_back_what_was_forgotten_while_it_ran(
+    model_file, mails, monkeypatch
+):
+    during_the_next_fit(monkeypatch, lambda: Classifier.load(model_file).forget(mails[0]))
+    Classifier.load(model_file).refit()
+    assert scores(Classifier.load(model_file), mails) == scores(Classifier.train(mails[1:]), mails)
+
+
+def test_a_refit_does_not_undo_a_new_training(model_file, monkeypatch):
+    new = Classifier.train([("unu", "a"), ("doi", "b")])
+    during_the_next_fit(monkeypatch, lambda: new.save(model_file, overwrite=True))
+    Classifier.load(model_file).refit()
+    assert Classifier.load(model_file).labels == ("a", "b")
+
+
+def test_expiry_keeps_the_newest_and_shrinks_the_file(model_file, mails):
+    model, size = Classifier.load(model_file), model_file.stat().st_size
+    assert model.expire(keep=20) == 780
+    model.refit()
+    newest = max((mail for mail in mails if mail.label == "ham"), key=lambda mail: mail.date)
+    assert model.info()["labels"] == {"ham": 20, "spam": 20}
+    assert model.learned_labels([newest]) == ["ham"]
+    assert model_file.stat().st_size < size / 3
+
+
+def test_expiry_by_age_never_empties_a_model():
+    def aged(label, days):
+        return Document(f"{label} {days}", label, date=time.time() - days * 86_400)
+
+    model = Classifier.train([aged("a", 1), aged("a", 40), aged("b", 20)])
+    assert model.expire(max_age=30) == 1
+    with pytest.raises(UsageError, match="nothing was expired"):
+        model.expire(max_age=10)
+    assert model.info()["labels"] == {"a": 1, "b": 1}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_export_holds_no_address_and_nothing_rare(mails, tmp_path, method):
+    raw = "From: Zamfira <zamfira@example.ro>\n\nscrie la zamfira@example.ro despre {} {}"
+    private = [
+        (raw.format("qwxqwx" if i < 4 else "", f"quokka {i}").encode(), "ham") for i in range(8)
+    ]
+    original = Classifier.train([*mails, *private], method=method)
+    exported, agreement = original.export()
+    exported.save(path := tmp_path / "shared")
+
+    def knows(model, text):
+        # Alone under `classic`, every unknown word has the same score.
+        return model.classify(text).scores != model.classify("zzqqzzqq").scores
+
+    assert knows(exported, "quokka") and knows(original, "qwxqwx")
+    assert not knows(exported, "qwxqwx")
+    assert b"zamfira" not in path.read_bytes() and b"qwxqwx" not in path.read_bytes()
+    names = [s.form for s in exported.explain(private[0][0]).shares if s.kind == "header"]
+    assert not [name for name in names if "zamfira" in name]
+    assert 0.85 < agreement <= 1
+
+
+@pytest.mark.parametrize(
+    "change", [lambda m: m.learn(MAIL, "ham"), lambda m: m.forget(MAIL), Classifier.refit]
+)
+def test_a_scoring_only_model_refuses_changes(trained, change):
+    with pytest.raises(ModelError, match="scoring-only"):
+        change(trained.scoring_only())

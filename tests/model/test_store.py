@@ -1,0 +1,123 @@
+"""The model file under bad input, many writers, kills and a full disk, with real processes."""
+
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from rotext import Classifier, ModelError
+
+TINY = [("premiu", "spam"), ("raport", "ham")]
+LEARNER = """
+import itertools, sys, rotext
+model = rotext.Classifier.load(sys.argv[1])
+for number in itertools.count():
+    model.learn(text := f"corectura {sys.argv[2]} {number}", f"label {number % 2}")
+    print(text, flush=True)
+"""
+
+
+def change(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_a_saved_model_is_private_and_scores_the_same(trained, model_file, mails):
+    assert model_file.stat().st_mode & 0o777 == 0o600
+    assert list(Classifier.load(model_file).classify_many(mails)) == list(
+        trained.classify_many(mails)
+    )
+
+
+def test_a_model_is_replaced_only_when_asked_and_in_place(model_file):
+    new, live, inode = Classifier.train(TINY), Classifier.load(model_file), model_file.stat().st_ino
+    with pytest.raises(ModelError, match="already exists"):
+        new.save(model_file)
+    new.save(model_file, overwrite=True)
+    live.learn("raportul nou", "ham")
+    assert model_file.stat().st_ino == inode
+    assert Classifier.load(model_file).info()["labels"] == {"ham": 2, "spam": 1}
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: path.unlink(), "there is no model"),
+        (lambda path: path.write_text("text,label\n" * 50), "not a rotext model"),
+        (lambda path: path.write_bytes(b""), "not a rotext model"),
+        (lambda path: change(path, "PRAGMA application_id = 7"), "not a rotext model"),
+        (lambda path: change(path, "PRAGMA user_version = 2"), "newer model format 2.*upgrade"),
+        (lambda path: path.write_bytes(path.read_bytes()[:50_000]), "damaged"),
+        (
+            lambda path: change(path, "UPDATE arrays SET npy = zeroblob(9) WHERE rowid = 2"),
+            "damaged",
+        ),
+        (lambda path: change(path, "UPDATE state SET json = '[]'"), "damaged"),
+    ],
+)
+def test_a_file_that_is_no_good_model(model_file, spoil, message):
+    spoil(model_file)
+    with pytest.raises(ModelError, match=message):
+        Classifier.load(model_file)
+    Classifier.train(TINY).save(model_file, overwrite=True)
+    assert Classifier.load(model_file).classify("premiu").label == "spam"
+
+
+@pytest.mark.parametrize("name", ["mail.rotext", "new.rotext"])
+def test_eight_processes_lose_no_update(cli, model_file, name):
+    def learn(process):
+        for number in range(2):
+            cli("learn", f"label {number}", "--text", f"text {process} {number}", "--model", name)
+
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(learn, range(8)))
+    model = Classifier.load(cli.folder / name)
+    assert model.info()["labels"].items() >= {("label 0", 8), ("label 1", 8)}
+    assert {"label 0", "label 1"} <= set(model.labels)
+
+
+def test_a_kill_loses_no_acknowledged_correction(model_file):
+    chance = random.Random(0)
+    for attempt in range(8):
+        command = [sys.executable, "-c", LEARNER, model_file, str(attempt)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as learner:
+            first = learner.stdout.readline()
+            time.sleep(chance.uniform(0, 0.15))
+            learner.kill()
+            acknowledged = (first + learner.stdout.read()).split("\n")[:-1]
+        assert acknowledged
+        assert None not in Classifier.load(model_file).learned_labels(acknowledged)
+        assert change(model_file, "PRAGMA integrity_check") == [("ok",)]
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk]
+    if subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("needs the right to mount a small tmpfs")
+    yield disk
+    subprocess.run(["umount", disk], check=True)
+
+
+@pytest.mark.parametrize("room", [0, 20_000, 600_000])
+def test_a_full_disk_leaves_the_model_whole(cli, trained, small_disk, room):
+    trained.save(path := small_disk / "model")
+    cli("learn", "spam", "--text", "prima corectură", "--model", path)
+    before = path.read_bytes()
+    (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - room))
+    for arguments in (
+        ["learn", "spam", "--text", "ședința de mâine", "--model", path],
+        ["train", "mail-folders", "--force", "--model", path],
+        ["train", "mail", "--model", small_disk / "other"],
+    ):
+        assert "the disk is full" in cli.error(*arguments)
+    assert Classifier.load(path).learned_labels(["prima corectură"]) == ["spam"]
+    assert path.read_bytes() == before
+    assert sorted(file.name for file in small_disk.iterdir()) == ["filler", "model"]

@@ -1,0 +1,43 @@
+import subprocess
+import sys
+
+import pytest
+import spacy
+
+from rotext import Classifier, ModelError
+
+TEXTS = ["Ați câștigat un premiu!", "", "Ședința se mută mâine."]
+
+
+@pytest.fixture
+def nlp(model_file):
+    nlp = spacy.blank("ro")
+    nlp.add_pipe("rotext_classifier", config={"model": str(model_file)})
+    return nlp
+
+
+def test_fills_cats_one_by_one_and_in_batches(nlp, trained):
+    expected = [prediction.probabilities for prediction in trained.classify_many(TEXTS)]
+    assert [nlp(text).cats for text in TEXTS] == expected
+    assert [doc.cats for doc in nlp.pipe(TEXTS, batch_size=2)] == expected
+
+
+def test_a_saved_pipeline_needs_no_original_and_has_no_ledger(nlp, model_file, tmp_path):
+    expected = [doc.cats for doc in nlp.pipe(TEXTS)]
+    nlp.to_disk(saved := tmp_path / "pipeline")
+    model_file.unlink()
+    assert [doc.cats for doc in spacy.load(saved).pipe(TEXTS)] == expected
+    assert not Classifier.load(saved / "rotext_classifier/model.rotext").has_ledger
+
+
+def test_says_how_to_give_it_a_model():
+    nlp = spacy.blank("ro")
+    nlp.add_pipe("rotext_classifier")
+    with pytest.raises(ModelError, match="config="):
+        nlp("salut")
+
+
+def test_other_users_of_spacy_import_next_to_nothing_of_ours():
+    code = "import spacy, sys; spacy.blank('en'); print(*[m for m in sys.modules if 'rotext' in m])"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert set(loaded) == {"rotext", "rotext.plugins", "rotext.plugins.factories"}
