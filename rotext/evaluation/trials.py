@@ -1,30 +1,23 @@
 """Trains and tests on splits, on several cores if that pays."""
 
 import logging
-import multiprocessing
-import signal
-import sys
-import threading
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from time import perf_counter
 from typing import NamedTuple
 
 from rotext import progress
-from rotext.errors import RotextError
 from rotext.evaluation.dataset import Dataset
 from rotext.evaluation.insights import Detail
 from rotext.evaluation.outcome import Outcome
 from rotext.evaluation.splits import Split
 from rotext.model.classifier import Classifier
 from rotext.model.settings import Settings
-from rotext.model.workers import exit_with_parent
+from rotext.model.workers import map_in_workers
 
 _CHARACTERS_WORTH_WORKERS = 1_000_000
-_dataset: Dataset
 
 
 class Trial(NamedTuple):
@@ -46,7 +39,7 @@ def run(dataset: Dataset, trials: Sequence[Trial], workers: int, name: str) -> I
     workers = min(workers, len(trials))
     characters = len(trials) * sum(len(document.text) for document in dataset.documents)
     if workers > 1 and characters > _CHARACTERS_WORTH_WORKERS:
-        outcomes = _in_workers(dataset, trials, workers)
+        outcomes = map_in_workers(partial(_attempt, dataset), trials, workers)
     else:
         outcomes = (_attempt(dataset, trial) for trial in trials)
     return progress.track(outcomes, name, len(trials))
@@ -69,29 +62,3 @@ def _without_training_notes() -> Iterator[None]:
         yield
     finally:
         logger.setLevel(level)
-
-
-def _in_workers(dataset: Dataset, trials: Sequence[Trial], workers: int) -> Iterator[Outcome]:
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _start, (dataset,))
-    try:
-        running = deque(pool.submit(_attempt_in_worker, trial) for trial in trials)
-        while running:
-            yield running.popleft().result()
-    except BrokenExecutor as error:
-        raise RotextError(
-            "a worker process was killed, perhaps for lack of memory; try --workers 1"
-        ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start(dataset: Dataset) -> None:
-    global _dataset
-    _dataset, progress.watcher = dataset, None
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must not wait for a long trial.
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-
-
-def _attempt_in_worker(trial: Trial) -> Outcome:
-    return _attempt(_dataset, trial)

@@ -1,5 +1,6 @@
 """The classifier as programs see it."""
 
+import copy
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -144,11 +145,11 @@ class Classifier:
         """A scoring-only model to share: no addresses, and nothing from under five examples."""
         self.refresh()
         examples, _ = self._keeper.ledger()
-        original = self._scorer().fit.best_labels(examples, self.settings)
+        original = self._scorer().best_labels(examples)
         fit = Fit.train(examples, self.settings, _SHARED_FROM_EXAMPLES)
         if not fit or not len(fit.method.keys):
             raise ModelError("too few examples share any word for an export; learn more first")
-        same = sum(map(str.__eq__, original, fit.best_labels(examples, self.settings)))
+        same = sum(map(str.__eq__, original, Scorer(fit, self.settings).best_labels(examples)))
         counts = dict(sorted(Counter(example.label for example in examples).items()))
         return Export(self._holding(State(self.settings, counts), fit), same / len(examples))
 
@@ -269,6 +270,6 @@ def _predict_on_cores(
     first = list(islice(batches, _BATCHES_WORTH_WORKERS))
     if len(first) < _BATCHES_WORTH_WORKERS:
         return map(scorer.predict, first)
-    from rotext.model.workers import predict_in_workers
+    from rotext.model.workers import map_in_workers
 
-    return predict_in_workers(scorer, chain(first, batches), workers)
+    return map_in_workers(copy.copy(scorer).predict, chain(first, batches), workers)

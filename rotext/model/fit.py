@@ -10,8 +10,8 @@ import numpy as np
 from rotext.bayes.bags import Bags
 from rotext.bayes.table import Method
 from rotext.model.glossary import Glossary
-from rotext.model.ledger import Example
-from rotext.model.reader import Reader, batched, trait_form
+from rotext.model.ledger import Example, batched_bags
+from rotext.model.reader import Reader, trait_form
 from rotext.model.settings import Settings
 from rotext.progress import working
 from rotext.sources.traits import PERSONAL_KINDS
@@ -43,10 +43,7 @@ class Fit:
         numbers = {label: number for number, label in enumerate(labels)}
         truths = np.array([numbers[example.label] for example in ordered])
         reader = Reader(settings, Glossary(), keep_meanings=True)
-        batches = (
-            Bags.unpack(reader.forms, [example.bag for example in batch])
-            for batch in batched(ordered, _bag_size)
-        )
+        batches = (Bags.unpack(reader.forms, batch) for batch in batched_bags(ordered))
         train = train_classic if settings.method == "classic" else train_weighted
         with working("Fitting"):
             method = train(
@@ -81,18 +78,6 @@ class Fit:
         bags = Bags.unpack(Reader(settings, self.glossary).forms, [example.bag])
         method = self.method.unlearn(bags, self.labels.index(example.label))
         return self if method is self.method else replace(self, method=method)
-
-    def best_labels(self, examples: Iterable[Example], settings: Settings) -> list[str]:
-        best: list[int] = []
-        for batch in batched(examples, _bag_size):
-            bags = Bags.unpack(Reader(settings, self.glossary).forms, [e.bag for e in batch])
-            scores = self.method.score(bags, self.method.collapse(bags.forms, 0)).scores
-            best += scores.argmax(axis=1).tolist()
-        return [self.labels[number] for number in best]
-
-
-def _bag_size(example: Example) -> int:
-    return len(example.bag.forms)
 
 
 def _is_address(form: str) -> bool:

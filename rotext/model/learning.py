@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,6 +12,8 @@ from rotext.errors import ModelError, UsageError
 from rotext.model.fit import Fit
 from rotext.model.ledger import Example
 from rotext.model.records import Records, State
+from rotext.model.scorer import Scorer
+from rotext.model.settings import Settings
 from rotext.model.store import Store
 from rotext.sources import label_key
 
@@ -68,7 +70,7 @@ class Keeper:
                     label = labels.setdefault(label_key(example.label), example.label)
                     outcomes[_enter(edit, example._replace(label=label), step=not is_bulk)] += 1
         if outcomes["unchanged"] < len(examples) and not is_bulk:
-            self._refit_if_quick([example.digest for example in examples])
+            self._refit_if_quick({example.digest for example in examples})
         elif is_bulk and self.unfitted():
             self.refit()
         return Changes(**outcomes)
@@ -104,15 +106,17 @@ class Keeper:
             new = records.count_after(state.fitted_through)
             return bool(state.forgotten) or new > _DUE * records.count_after(0)
 
-    def refit(self, insist_on: Iterable[bytes] = ()) -> None:
+    def refit(self, insist_on: Collection[bytes] = ()) -> None:
         """Fits without a lock, then takes a step for each example that came in the meantime."""
         while True:
             self.refresh()
             before = self.current[0]
             examples, last_id = self.ledger()
             fit = Fit.train(examples, before.settings)
-            if fit and before.settings.method == "weighted":
-                fit = _insisting(fit, examples, set(insist_on), before)
+            if fit and insist_on and before.settings.method == "weighted":
+                fit = _insisting(
+                    fit, [e for e in examples if e.digest in insist_on], before.settings
+                )
             with self._editing() as edit:
                 state = edit.state
                 if (state.origin, state.refits) != (before.origin, before.refits):
@@ -150,7 +154,7 @@ class Keeper:
                 "examples; use the model that it came from, or train your own"
             )
 
-    def _refit_if_quick(self, insist_on: Iterable[bytes] = ()) -> None:
+    def _refit_if_quick(self, insist_on: Collection[bytes] = ()) -> None:
         with self.store.transaction() as records:
             is_quick = records.size() <= _QUICK_BYTES
             is_first = not records.state().labels and len(records.label_counts()) > 1
@@ -194,12 +198,10 @@ def _withdraw(edit: _Edit, digest: bytes) -> bool:
     return old is not None
 
 
-def _insisting(fit: Fit, examples: list[Example], digests: set[bytes], state: State) -> Fit:
+def _insisting(fit: Fit, corrections: list[Example], settings: Settings) -> Fit:
     """A refit may outvote the very correction that set it off; that one gets its step again."""
-    corrections = [example for example in examples if example.digest in digests]
-    for example, label in zip(
-        corrections, fit.best_labels(corrections, state.settings), strict=True
-    ):
+    best = Scorer(fit, settings).best_labels(corrections)
+    for example, label in zip(corrections, best, strict=True):
         if label != example.label:
-            fit = fit.learn(example, state.settings)
+            fit = fit.learn(example, settings)
     return fit

@@ -26,6 +26,10 @@ class Example(NamedTuple):
     bag: Bag
 
 
+def batched_bags(examples: Iterable[Example]) -> Iterator[list[Bag]]:
+    return batched((example.bag for example in examples), lambda bag: len(bag.forms))
+
+
 def digest_of(document: Document, analyzer: Analyzer) -> bytes:
     """The same for a mail however it travelled: only its sender and its words count."""
     words = " ".join(analyzer.form(document.content).split())

@@ -2,15 +2,18 @@
 
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
 from rotext.bayes.forms import Growing
 from rotext.bayes.keys import Kind, kinds_of
+from rotext.bayes.table import Scores
 from rotext.document import Document
 from rotext.model.fit import Fit
+from rotext.model.ledger import Example, batched_bags
 from rotext.model.prediction import Explanation, Prediction, Share
 from rotext.model.reader import Reader, trait_form
 from rotext.model.settings import Settings
@@ -20,7 +23,7 @@ from rotext.sources.mail import Item, load
 class Scorer:
     """Scores with one `Fit`, and caches what it works out about each word. Thread-safe."""
 
-    def __init__(self, fit: Fit, settings: Settings, spam_label: str | None) -> None:
+    def __init__(self, fit: Fit, settings: Settings, spam_label: str | None = None) -> None:
         self.fit = fit
         spam = fit.labels.index(spam_label) if spam_label in fit.labels else None
         self.cutoffs = fit.method.calibration.cutoffs(spam, settings.min_precision)
@@ -36,12 +39,7 @@ class Scorer:
     def predict(self, items: Sequence[Item]) -> list[Prediction]:
         documents = list(map(load, items))
         with self._lock:
-            if self._reader.is_full:
-                self._forget_words()
-            bags = self._reader.read(documents)
-            if (known := len(self._collapsed.values)) < len(bags.forms):
-                self._collapsed.extend(self.fit.method.collapse(bags.forms, known))
-            scores, trust, knows_a_word = self.fit.method.score(bags, self._collapsed.values)
+            scores, trust, knows_a_word = self._score(self._reader.read(documents))
         best = scores.argmax(axis=1)
         is_sure = knows_a_word & (trust[np.arange(len(best)), best] > self.cutoffs[best])
         probabilities = softmax(scores * np.log(10))
@@ -65,6 +63,14 @@ class Scorer:
                 strict=True,
             )
         ]
+
+    def best_labels(self, examples: Iterable[Example]) -> list[str]:
+        best: list[int] = []
+        for batch in batched_bags(examples):
+            with self._lock:
+                scores = self._score(Bags.unpack(self._reader.forms, batch)).scores
+            best += scores.argmax(axis=1).tolist()
+        return [self.fit.labels[number] for number in best]
 
     def explain(self, document: Document, label: str | None) -> Explanation:
         [prediction] = self.predict([document])
@@ -103,6 +109,14 @@ class Scorer:
             ),
             [(written, share_of[form]) for written, form in tokens],
         )
+
+    def _score(self, bags: Bags) -> Scores:
+        if (known := len(self._collapsed.values)) < len(bags.forms):
+            self._collapsed.extend(self.fit.method.collapse(bags.forms, known))
+        scores = self.fit.method.score(bags, self._collapsed.values)
+        if self._reader.is_full:
+            self._forget_words()
+        return scores
 
     def _forget_words(self) -> None:
         self._reader = Reader(self._settings, self.fit.glossary)

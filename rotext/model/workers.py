@@ -1,52 +1,60 @@
-"""Scores batches on several cores, in order, with little read ahead."""
+"""Work on several cores, in order, with little read ahead."""
 
-import copy
 import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing.connection import wait
+from typing import Any, TypeVar
 
-from rotext.model.prediction import Prediction
-from rotext.model.scorer import Scorer
-from rotext.sources.mail import Item
+from rotext import progress
+from rotext.errors import RotextError
 
-_scorer: Scorer
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_work: Callable[[Any], Any]
 
 
-def predict_in_workers(
-    scorer: Scorer, batches: Iterable[list[Item]], workers: int
-) -> Iterator[list[Prediction]]:
-    # A forked worker has the model at once; elsewhere than on Linux, forking is not safe.
+def map_in_workers(
+    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
+) -> Iterator[Result]:
+    """`work`, with all that it holds, goes to each worker once."""
+    # A forked worker has it at no cost; elsewhere than on Linux, forking is not safe.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _start, (scorer,))
-    running: deque[Future[list[Prediction]]] = deque()
+    pool = ProcessPoolExecutor(workers, context, _start, (work,))
+    running: deque[Future[Result]] = deque()
     try:
-        for batch in batches:
-            running.append(pool.submit(_predict, batch))
+        for job in jobs:
+            running.append(pool.submit(_do, job))
             if len(running) > 2 * workers:
                 yield running.popleft().result()
-        yield from (future.result() for future in running)
+        while running:
+            yield running.popleft().result()
+    except BrokenExecutor as error:
+        raise RotextError(
+            "a worker process was killed, perhaps for lack of memory; try --workers 1"
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start(scorer: Scorer) -> None:
-    global _scorer
-    _scorer = copy.copy(scorer)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+def _start(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work, progress.watcher = work, None
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must not wait for a long job.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def exit_with_parent() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         wait([parent.sentinel])
         os._exit(1)
 
 
-def _predict(batch: list[Item]) -> list[Prediction]:
-    return _scorer.predict(batch)
+def _do(job: object) -> Any:
+    return _work(job)
