@@ -16,7 +16,7 @@ _MANY_EXAMPLES = 2000
 
 def assign_folds(labels: Indices) -> Indices:
     """Deals each label's examples out in turn. Many large labels get fewer folds, for speed."""
-    count = 3 if labels.max() > 1 and len(labels) > _MANY_EXAMPLES else 5
+    count = 4 if labels.max() > 1 and len(labels) > _MANY_EXAMPLES else 5
     folds = np.empty_like(labels)
     folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % count
     return folds

@@ -4,21 +4,22 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from rotext.bayes.bags import Bags
 from rotext.bayes.forms import Forms
-from rotext.bayes.keys import Indices
+from rotext.bayes.keys import Indices, Kind, kinds_of
 from rotext.bayes.matrices import Corpus, build_corpus, one_hot
 from rotext.bayes.solver import Columns, solve
 from rotext.bayes.train_calibration import assign_folds, train_calibration
-from rotext.bayes.weighted import RATIO_POWER, SMOOTHING, Weighted, by_label, emphasis, on_grid
+from rotext.bayes.weighted import SMOOTHING, Weighted, by_label, emphasis, on_grid
 
 _BIAS_KERNEL = 0.1
 _PADDING = 0.2
-_TOLERANCE = 0.3
+_TOLERANCE = 0.5
 _USUAL_SLOPE = 3.0
 _NO_FOLD = -1
 _COLUMNS_AT_ONCE = 8
@@ -30,11 +31,12 @@ class _Recipe(NamedTuple):
     """Of a mistake on the training data."""
     rarity_power: float
     """How much more a rare feature counts than a common one."""
+    pair_emphasis: float
 
 
 # Noisy labels need restraint. Clean ones, as mail usually has, reward a closer fit.
-_STEADY = _Recipe(cost=1.2, rarity_power=0.25)
-_SHARP = _Recipe(cost=4.0, rarity_power=1.0)
+_STEADY = _Recipe(cost=1.2, rarity_power=0.25, pair_emphasis=1.0)
+_SHARP = _Recipe(cost=4.0, rarity_power=1.0, pair_emphasis=0.5)
 _CLEAN_ERROR_RATE = 0.05
 
 
@@ -60,41 +62,11 @@ def train_weighted(
     folds = assign_folds(labels)
     groups = one_hot(folds * count + labels, (folds.max() + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
-    steady = _fit(_Problem(corpus, labels, folds, count, _STEADY))
+    steady = _Problem(corpus, labels, folds, count, _STEADY).fit()
     if steady.calibration.error_rate() > _CLEAN_ERROR_RATE:
         return steady
-    sharp = _fit(_Problem(corpus, labels, folds, count, _SHARP))
+    sharp = _Problem(corpus, labels, folds, count, _SHARP).fit()
     return min(steady, sharp, key=lambda method: method.calibration.loss())
-
-
-def _fit(problem: "_Problem") -> Weighted:
-    corpus, labels, folds, count = (
-        problem.corpus,
-        problem.labels,
-        problem.folds,
-        problem.label_count,
-    )
-    columns = [1] if count == 2 else range(count)
-    tasks = [_Task(fold, label) for fold in range(_NO_FOLD, folds.max() + 1) for label in columns]
-    # The grouping fixes the arithmetic, so it must not depend on the number of cores.
-    size = min(_COLUMNS_AT_ONCE, -(-len(tasks) // 2))
-    runs = [tasks[start : start + size] for start in range(0, len(tasks), size)]
-    order = np.argsort(corpus.keys)
-    table = np.zeros((len(order), 2, len(columns)), np.float32)
-    bias, padding = np.zeros((2, len(columns)))
-    held_out = np.zeros((len(labels), len(columns)))
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-        for run, solutions in zip(runs, pool.map(problem.solve, runs), strict=True):
-            for (fold, label), solution in zip(run, solutions, strict=True):
-                column = columns.index(label)
-                held_out[folds == fold, column] = solution.margins[folds == fold]
-                if fold == _NO_FOLD:
-                    table[:, 0, column] = on_grid(solution.weights[order])
-                    table[:, 1, column] = on_grid(solution.squares[order])
-                    bias[column], padding[column] = solution.bias, solution.padding
-    calibration = train_calibration(by_label(held_out), labels, _USUAL_SLOPE)
-    flat = table.reshape(len(order), 2 * len(columns))
-    return Weighted(corpus.keys[order], flat, calibration, bias, padding)
 
 
 @dataclass(frozen=True)
@@ -105,7 +77,33 @@ class _Problem:
     label_count: int
     recipe: _Recipe
 
-    def solve(self, tasks: list[_Task]) -> list[_Solution]:
+    def fit(self) -> Weighted:
+        corpus, labels, folds = self.corpus, self.labels, self.folds
+        columns = [1] if self.label_count == 2 else range(self.label_count)
+        tasks = [
+            _Task(fold, label) for fold in range(_NO_FOLD, folds.max() + 1) for label in columns
+        ]
+        # An even number of runs. They fix the arithmetic, so the cores must not set them.
+        size = ceil(len(tasks) / (2 * ceil(len(tasks) / (2 * _COLUMNS_AT_ONCE))))
+        runs = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+        order = np.argsort(corpus.keys)
+        table = np.zeros((len(order), 2, len(columns)), np.float32)
+        bias, padding = np.zeros((2, len(columns)))
+        held_out = np.zeros((len(labels), len(columns)))
+        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+            for run, solutions in zip(runs, pool.map(self._solve, runs), strict=True):
+                for (fold, label), solution in zip(run, solutions, strict=True):
+                    column = columns.index(label)
+                    held_out[folds == fold, column] = solution.margins[folds == fold]
+                    if fold == _NO_FOLD:
+                        table[:, 0, column] = on_grid(solution.weights[order])
+                        table[:, 1, column] = on_grid(solution.squares[order])
+                        bias[column], padding[column] = solution.bias, solution.padding
+        calibration = train_calibration(by_label(held_out), labels, _USUAL_SLOPE)
+        flat = table.reshape(len(order), 2 * len(columns))
+        return Weighted(corpus.keys[order], flat, calibration, bias, padding)
+
+    def _solve(self, tasks: list[_Task]) -> list[_Solution]:
         """Solves the tasks side by side, which shares each pass over the matrices."""
         units, features = self.corpus.units, self.corpus.features
         squares = np.column_stack([self._squared_ratios(task) for task in tasks])
@@ -142,8 +140,9 @@ class _Problem:
         p, q = inside + SMOOTHING, seen - inside + SMOOTHING
         ratios = np.log(p / q * (q[is_known].sum() / p[is_known].sum()))
         rarity = 1 - np.log(np.maximum(seen, 1)) / np.log(np.e * len(self.labels))
-        scaled = np.abs(ratios) ** RATIO_POWER * rarity**self.recipe.rarity_power * is_known
+        scaled = np.abs(ratios) * rarity**self.recipe.rarity_power * is_known
         scaled *= emphasis(self.corpus.keys)
+        scaled[kinds_of(self.corpus.keys) == Kind.PAIR] *= self.recipe.pair_emphasis
         squares: Columns = np.square(scaled, dtype="f4")
         return squares
 

@@ -17,7 +17,6 @@ from rotext.bayes.keys import Floats, Keys, Kind, distinct, kinds_of
 from rotext.bayes.table import Method, Rows, Scores, Shares, sum_by
 
 SMOOTHING = 0.5
-RATIO_POWER = 1.2
 _EMPHASIS = {
     Kind.TERM: 1.3,
     Kind.PUNCTUATION: 1.0,
@@ -27,7 +26,7 @@ _EMPHASIS = {
     Kind.PIECE_5: 1.0,
     Kind.PIECE_6: 0.6,
     Kind.PAIR: 1.2,
-    Kind.TRAIT: 4.0,
+    Kind.TRAIT: 5.0,
     Kind.MARKER: 0.0,
 }
 _GRID = 2.0**24
@@ -118,7 +117,7 @@ class Weighted(Method):
         rows, times = np.unique(keys.searchsorted(mentions), return_counts=True)
 
         new = rows[~table[rows, columns:].any(axis=1)]
-        ratio_of_one_sighting = np.log1p(1 / SMOOTHING) ** RATIO_POWER
+        ratio_of_one_sighting = np.log1p(1 / SMOOTHING)
         table[new, columns:] = on_grid((emphasis(keys[new]) * ratio_of_one_sighting) ** 2)[:, None]
         widened = replace(self, keys=keys, table=table)
         margins, length = widened._fresh_margins(bags)

@@ -114,9 +114,8 @@ class Keeper:
             examples, last_id = self.ledger()
             fit = Fit.train(examples, before.settings)
             if fit and insist_on and before.settings.method == "weighted":
-                fit = _insisting(
-                    fit, [e for e in examples if e.digest in insist_on], before.settings
-                )
+                corrections = [example for example in examples if example.digest in insist_on]
+                fit = _insisting(fit, corrections, before.settings)
             with self._editing() as edit:
                 state = edit.state
                 if (state.origin, state.refits) != (before.origin, before.refits):

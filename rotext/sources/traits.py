@@ -6,7 +6,7 @@ the first two give the label away, and the others change with the spelling of th
 
 import re
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain
 
 from rotext.romanian import fold
 from rotext.sources.body import Body
@@ -15,12 +15,13 @@ from rotext.sources.headers import Headers
 PERSONAL_KINDS = ("from:", "from-name:", "from-user:", "to:", "attachment:")
 """The features that name a person, which a shared model must not hold."""
 
-# Which of these a mail has, and in what order, tells which program wrote it.
-_TELLING_FIELDS = frozenset(
-    """from to cc subject date message-id reply-to sender errors-to in-reply-to references
-    list-id list-unsubscribe precedence importance organization thread-index user-agent
+# Which of these a mail has tells which program wrote it.
+_TELLING_FIELDS = {
+    name: f"has:{name}"
+    for name in """from to cc subject date message-id reply-to sender errors-to in-reply-to
+    references list-id list-unsubscribe precedence importance organization thread-index user-agent
     x-mailer x-priority x-msmail-priority x-mimeole x-originating-ip""".split()  # noqa: SIM905
-)
+}
 _WORD = re.compile(r"[^\W\d_]{2,30}")
 _URL_HOST = re.compile(r"://(?:[^\s/@]{0,100}+@)?([\w.-]{1,253})")
 _WWW_HOST = re.compile(r"www\.[\w.-]{1,249}")
@@ -46,7 +47,7 @@ def traits_of(headers: Headers, body: Body, sender_name: str, sender: str) -> tu
     traits = [
         *_sender(sender_name, sender),
         *_recipients(headers, sender),
-        *_writer(tuple(dict.fromkeys(filter(_TELLING_FIELDS.__contains__, headers.names)))),
+        *filter(None, map(_TELLING_FIELDS.get, headers.names)),
         *_words("mailer", headers.text("x-mailer") or headers.text("user-agent")),
         *_date(_field(headers, "date")),
         *chain.from_iterable(map(_relay, route.translate(_RELAY_SEPARATORS).split())),
@@ -97,14 +98,6 @@ def _recipients(headers: Headers, sender: str) -> list[str]:
     if first:
         traits += [f"to:{first}", f"to-domain:{_domain(first)}"]
     return [*traits, "to-self:yes"] if first and first == sender else traits
-
-
-@lru_cache(_CACHED)
-def _writer(fields: tuple[str, ...]) -> tuple[str, ...]:
-    return (
-        *[f"has:{name}" for name in fields],
-        *[f"order:{first}>{second}" for first, second in pairwise(fields)],
-    )
 
 
 def _date(date: str) -> list[str]:
