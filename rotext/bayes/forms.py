@@ -1,7 +1,7 @@
 """The distinct forms met so far, numbered, and the features that each one brings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import compress, count, islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +18,7 @@ MARKERS = ["\tedge", "\tsubject", "\topening"]
 EDGE, SUBJECT, OPENING = range(len(MARKERS))
 
 _LONGEST_PIECED_WORD = 28
+_FORMS_AT_ONCE = 4096
 
 
 class Reading(NamedTuple):
@@ -30,6 +31,7 @@ class Reading(NamedTuple):
 class Features(NamedTuple):
     """The features of a run of forms: `keys[i]` belongs to the `owners[i]`th of them."""
 
+    size: int
     owners: Indices
     keys: Keys
 
@@ -83,12 +85,17 @@ class Forms(Numbering[str]):
         keys: Keys = self._terms.values
         return keys
 
-    def features(self, start: int = 0, stop: int | None = None) -> Features:
+    def features(self, start: int = 0) -> Iterator[Features]:
+        """Of the forms from `start` on, in runs, as they are thirty times the size of the forms."""
+        for first in range(start, len(self), _FORMS_AT_ONCE):
+            yield self._features(first, first + _FORMS_AT_ONCE)
+
+    def _features(self, start: int, stop: int) -> Features:
         """A form brings its term; with pieces on, a token also brings its spelling and pieces."""
         terms = self.terms()[start:stop]
         owners = np.arange(len(terms))
         if not self._pieces:
-            return Features(owners, terms)
+            return Features(len(terms), owners, terms)
         spellings = self._spellings[start:stop]
         lengths = np.fromiter(map(len, spellings), np.intp, len(spellings))
         is_spelt = (kinds_of(terms) <= Kind.PUNCTUATION) & (lengths <= _LONGEST_PIECED_WORD)
@@ -98,4 +105,4 @@ class Forms(Numbering[str]):
         owners = np.concatenate([owners, spelt, spelt.take(pieced)])
         keys = np.concatenate([terms, string_keys(spellings, Kind.SPELLING), pieces])
         order = np.argsort(owners, kind="stable")
-        return Features(owners.take(order), keys.take(order))
+        return Features(len(terms), owners.take(order), keys.take(order))

@@ -19,7 +19,6 @@ _MOST_WEIGHTS = 12_000_000
 # Features seen once help a small corpus, and only slow a large one.
 _MOST_EXAMPLES_WITH_SINGLES = 500
 _DOCUMENTS_AT_ONCE = 2000
-_FORMS_AT_ONCE = 50_000
 
 
 class Corpus(NamedTuple):
@@ -97,13 +96,12 @@ def build_corpus(
 
 
 def _features_of(forms: Forms) -> tuple[Keys, sparse.csr_array]:
-    starts = range(0, len(forms), _FORMS_AT_ONCE)
-    runs = [forms.features(start, start + _FORMS_AT_ONCE) for start in starts]
+    runs = list(forms.features())
     keys = distinct(np.concatenate([distinct(run.keys) for run in runs]))
     index = Index(keys)
     blocks = [
-        incidence(owners, index.find(mentions)[1], (owners.max() + 1, len(keys)))
-        for owners, mentions in runs
+        incidence(owners, index.find(mentions)[1], (size, len(keys)))
+        for size, owners, mentions in runs
     ]
     return keys, stack(blocks, len(keys))
 

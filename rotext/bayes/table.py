@@ -65,7 +65,7 @@ class Method(ABC):
 
     @abstractmethod
     def learn(self, bags: Bags, label: int) -> Self:
-        """After one more example."""
+        """After one more example. `bags` holds it alone, with `Forms` of its own."""
 
     @abstractmethod
     def unlearn(self, bags: Bags, label: int) -> Self:

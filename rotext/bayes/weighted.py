@@ -12,7 +12,7 @@ import numpy as np
 
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
-from rotext.bayes.forms import MARKERS, Forms
+from rotext.bayes.forms import MARKERS, Features, Forms
 from rotext.bayes.keys import Floats, Keys, Kind, distinct, kinds_of
 from rotext.bayes.table import Method, Rows, Scores, Shares, sum_by
 
@@ -58,11 +58,14 @@ class Weighted(Method):
 
     def collapse(self, forms: Forms, start: int) -> Rows:
         """The sum of a form's features' rows, then whether it is a known word."""
-        owners, keys = forms.features(start)
+        return np.concatenate(list(map(self._collapse_run, forms.features(start))))
+
+    def _collapse_run(self, run: Features) -> Rows:
+        size, owners, keys = run
         found, rows = self.index.find(keys)
         owners = owners.take(found)
-        collapsed = np.zeros((len(forms) - start, self.table.shape[1] + 1), np.float32)
-        collapsed[:, :-1] = sum_by(owners, self.table.take(rows, axis=0), len(collapsed))
+        collapsed = np.zeros((size, self.table.shape[1] + 1), np.float32)
+        collapsed[:, :-1] = sum_by(owners, self.table.take(rows, axis=0), size)
         collapsed[owners[kinds_of(keys.take(found)) == Kind.TERM], -1] = 1
         return collapsed
 
@@ -110,9 +113,9 @@ class Weighted(Method):
         margins, _ = self._fresh_margins(bags)
         if (sides * margins >= 1).all() and self._best(margins) == label:
             return self
-        owners, word_keys = bags.forms.features()
-        is_present = np.isin(owners, bags.words)
-        mentions = np.concatenate([word_keys[is_present], distinct(bags.pair_keys())])
+        mentions = np.concatenate(
+            [*(run.keys for run in bags.forms.features(len(MARKERS))), distinct(bags.pair_keys())]
+        )
         keys, table = self._widened(mentions)
         rows, times = np.unique(keys.searchsorted(mentions), return_counts=True)
 

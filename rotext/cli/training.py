@@ -86,6 +86,8 @@ def learn(
     """
     from rotext.model.store import ModelExistsError
 
+    if not label.strip():
+        raise UsageError("the label is empty; give one such as spam")
     if not inputs and text is None and Path(label).is_file():
         raise UsageError(f"{label} is a file; the label comes first: rotext learn LABEL {label}")
     documents = _readable(options.given_items(inputs, text, text_column, sheet))

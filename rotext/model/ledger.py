@@ -10,7 +10,7 @@ from rotext.document import Document, SpamLabel
 from rotext.errors import InputError
 from rotext.model.analyzers import Analyzer
 from rotext.model.glossary import Glossary
-from rotext.model.reader import Reader, batched, document_size
+from rotext.model.reader import Reader, batched, document_size, encodable
 from rotext.model.settings import Settings
 from rotext.sources.labels import Spellings
 
@@ -47,7 +47,7 @@ def as_examples(
         for document, bag in zip(batch, reader.read(batch).pack(), strict=True):
             if document.error:
                 raise InputError(f"{document.id} cannot be learned: {document.error}")
-            if not (label := (document.label or "").strip()):
+            if not (label := " ".join(encodable(document.label or "").split())):
                 raise InputError(
                     f"{document.id or 'an example'} has no label; give every example one"
                 )

@@ -85,7 +85,7 @@ class Reader:
 
     def written_forms(self, document: Document) -> Iterator[tuple[str, str]]:
         """Each token as it was written, with the form that `read` makes of it."""
-        for text in map(_encodable, (document.subject, document.text)):
+        for text in map(encodable, (document.subject, document.text)):
             written = tokenize(text)
             forms = self._forms_in(self.analyzer.form(self.analyzer.prepare(text)))
             # Lower-casing can part a token, as it does that of "İstanbul".
@@ -131,10 +131,10 @@ class Reader:
 
 
 def trait_form(trait: str) -> str:
-    return TRAIT + _encodable(trait[:_LONGEST_FORM]).replace("\n", " ")
+    return TRAIT + encodable(trait[:_LONGEST_FORM]).replace("\n", " ")
 
 
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     """Without the lone surrogates that JSON and file names can hold."""
     return text.encode(errors="replace").decode()
 

@@ -86,6 +86,12 @@ def test_a_forgotten_mail_leaves_no_trace(mails, tmp_path, method):
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_a_label_is_tidied():
+    model = Classifier()
+    model.learn("unu", " nu \n spam\udcff")
+    assert model.info()["labels"] == {"nu spam?": 1}
+
+
 def test_a_model_of_one_label_says_what_it_lacks():
     model = Classifier()
     model.learn("premiu", "spam")
