@@ -38,6 +38,9 @@ class _Recipe(NamedTuple):
 _STEADY = _Recipe(cost=1.2, rarity_power=0.25, pair_emphasis=1.0)
 _SHARP = _Recipe(cost=4.0, rarity_power=1.0, pair_emphasis=0.5)
 _CLEAN_ERROR_RATE = 0.05
+# Each label is a pass over all the data, so many get one recipe, and no more folds than it takes.
+_MANY_LABELS = 12
+_ENOUGH_HELD_OUT = 2000
 
 
 class _Task(NamedTuple):
@@ -63,7 +66,7 @@ def train_weighted(
     groups = one_hot(folds * count + labels, (folds.max() + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
     steady = _Problem(corpus, labels, folds, count, _STEADY).fit()
-    if steady.calibration.error_rate() > _CLEAN_ERROR_RATE:
+    if count > _MANY_LABELS or steady.calibration.error_rate() > _CLEAN_ERROR_RATE:
         return steady
     sharp = _Problem(corpus, labels, folds, count, _SHARP).fit()
     return min(steady, sharp, key=lambda method: method.calibration.loss())
@@ -80,9 +83,10 @@ class _Problem:
     def fit(self) -> Weighted:
         corpus, labels, folds = self.corpus, self.labels, self.folds
         columns = [1] if self.label_count == 2 else range(self.label_count)
-        tasks = [
-            _Task(fold, label) for fold in range(_NO_FOLD, folds.max() + 1) for label in columns
-        ]
+        last_fold = folds.max()
+        if self.label_count > _MANY_LABELS:
+            last_fold = min(last_fold, np.bincount(folds).cumsum().searchsorted(_ENOUGH_HELD_OUT))
+        tasks = [_Task(fold, label) for fold in range(_NO_FOLD, last_fold + 1) for label in columns]
         # An even number of runs. They fix the arithmetic, so the cores must not set them.
         size = ceil(len(tasks) / (2 * ceil(len(tasks) / (2 * _COLUMNS_AT_ONCE))))
         runs = [tasks[start : start + size] for start in range(0, len(tasks), size)]
@@ -99,7 +103,8 @@ class _Problem:
                         table[:, 0, column] = on_grid(solution.weights[order])
                         table[:, 1, column] = on_grid(solution.squares[order])
                         bias[column], padding[column] = solution.bias, solution.padding
-        calibration = train_calibration(by_label(held_out), labels, _USUAL_SLOPE)
+        is_held = folds <= last_fold
+        calibration = train_calibration(by_label(held_out[is_held]), labels[is_held], _USUAL_SLOPE)
         flat = table.reshape(len(order), 2 * len(columns))
         return Weighted(corpus.keys[order], flat, calibration, bias, padding)
 

@@ -228,7 +228,7 @@ class Classifier:
         with store.transaction(write=True) as records:
             records.add(examples)
             records.set_fit(state, fit)
-            state.origin, state.fitted_through = state.revision, records.count_after(0)
+            state.origin, state.fitted_through = state.revision, records.count()
             records.set_state(state)
         return cls.__new__(cls)._open(store)
 

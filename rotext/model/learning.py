@@ -60,7 +60,7 @@ class Keeper:
 
     def learn(self, examples: Sequence[Example]) -> Changes:
         with self.store.transaction() as records:
-            is_bulk = len(examples) > max(_FEW, _BULK * records.count_after(0))
+            is_bulk = len(examples) > max(_FEW, _BULK * records.count())
         at_once = len(examples) if is_bulk else _STEPS_AT_ONCE
         outcomes: Counter[str] = Counter()
         for start in range(0, len(examples), at_once):
@@ -104,7 +104,7 @@ class Keeper:
         with self.store.transaction() as records:
             state = records.state()
             new = records.count_after(state.fitted_through)
-            return bool(state.forgotten) or new > _DUE * records.count_after(0)
+            return bool(state.forgotten) or new > _DUE * records.count()
 
     def refit(self, insist_on: Collection[bytes] = ()) -> None:
         """Fits without a lock, then takes a step for each example that came in the meantime."""

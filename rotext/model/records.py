@@ -130,6 +130,9 @@ class Records:
         rows = self._run(query, [last_id, limit]).fetchall()
         return list(map(_example, rows)), rows[-1][-1] if rows else last_id
 
+    def count(self) -> int:
+        return int(self._run("SELECT count(*) FROM ledger").fetchone()[0])
+
     def count_after(self, last_id: int) -> int:
         return int(self._run("SELECT count(*) FROM ledger WHERE id > ?", [last_id]).fetchone()[0])
 

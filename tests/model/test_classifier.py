@@ -224,3 +224,12 @@ def test_the_starter_is_what_its_corpus_trains(trained, mails):
         assert starter.classify(mail).probability == pytest.approx(
             trained.classify(mail).probability, abs=0.02
         )
+
+
+def test_many_labels_are_calibrated_on_part_of_the_data():
+    def text(label, number):
+        return f"tema{label} nr {number} despre tema{(label + number) % 20}x"
+
+    model = Classifier.train((text(k, i), f"{k:02}") for k in range(20) for i in range(250))
+    verdicts = model.classify_many(text(k, 999) for k in range(20))
+    assert [(v.label, v.sure) for v in verdicts] == [(f"{k:02}", True) for k in range(20)]
