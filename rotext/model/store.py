@@ -4,6 +4,7 @@ import os
 import sqlite3
 import stat
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -37,6 +38,8 @@ class Store:
     def __init__(self, path: Path | None) -> None:
         self.path = path
         self._memory = None if path else _connect(":memory:")
+        if self._memory:
+            weakref.finalize(self, self._memory.close)
         self._lock = threading.RLock()
 
     @classmethod
@@ -160,7 +163,7 @@ def _already_there(path: Path) -> ModelExistsError:
 
 def _connect(address: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        address, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        address, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA trusted_schema = OFF")
