@@ -77,7 +77,7 @@ class Store:
         """An interruption leaves what was there before."""
         check_destination(path, overwrite)
         try:
-            if _is_model(path):
+            if overwrite and _is_model(path):
                 # In place: whoever is writing to the old file must not write into a void.
                 if path.stat().st_mode & stat.S_IRWXO:
                     path.chmod(0o600)
@@ -87,8 +87,6 @@ class Store:
                     _is_model(path)  # Reading rolls back a failed copy, which not all readers may.
             else:
                 self._create(path, overwrite)
-        except FileExistsError:
-            raise _already_there(path) from None
         except OSError as error:
             raise ModelError(f"{path} cannot be written: {error.strerror}") from None
 
@@ -149,16 +147,12 @@ def check_destination(path: Path, overwrite: bool) -> None:
     if not path.parent.is_dir():
         raise ModelError(f"the folder {path.parent} does not exist; create it first")
     if path.exists() and not overwrite:
-        raise _already_there(path)
+        raise ModelExistsError(
+            f"{path} already exists and may hold corrections; choose another name, "
+            "or replace it with --force (in Python, overwrite=True)"
+        )
     if path.exists() and not path.is_file():
         raise ModelError(f"{path} is not a regular file; give the model another name")
-
-
-def _already_there(path: Path) -> ModelExistsError:
-    return ModelExistsError(
-        f"{path} already exists and may hold corrections; choose another name, "
-        "or replace it with --force (in Python, overwrite=True)"
-    )
 
 
 def _connect(address: str) -> sqlite3.Connection:

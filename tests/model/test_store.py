@@ -12,6 +12,7 @@ from contextlib import closing
 import pytest
 
 from rotext import Classifier, ModelError
+from rotext.model import store
 
 TINY = [("premiu", "spam"), ("raport", "ham")]
 LEARNER = """
@@ -121,3 +122,14 @@ def test_a_full_disk_leaves_the_model_whole(cli, trained, small_disk, room):
     assert Classifier.load(path).learned_labels(["prima corectură"]) == ["spam"]
     assert path.read_bytes() == before
     assert sorted(file.name for file in small_disk.iterdir()) == ["filler", "model"]
+
+
+def test_a_model_that_appears_during_a_save_is_not_replaced(trained, tmp_path, monkeypatch):
+    def passes_just_in_time(path, overwrite):
+        monkeypatch.undo()
+        trained.save(path)
+
+    monkeypatch.setattr(store, "check_destination", passes_just_in_time)
+    with pytest.raises(ModelError, match="already exists"):
+        Classifier().save(tmp_path / "new")
+    assert Classifier.load(tmp_path / "new").info()["labels"] == trained.info()["labels"]
