@@ -32,3 +32,8 @@ class Document:
     def content(self) -> str:
         """Everything that holds words: the subject, then the text."""
         return f"{self.subject}\n{self.text}" if self.subject else self.text
+
+
+def encodable(text: str) -> str:
+    """Without the lone surrogates that JSON, UTF-7 and file names can hold."""
+    return text.encode(errors="replace").decode()

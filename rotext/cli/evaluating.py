@@ -10,7 +10,7 @@ import rotext
 from rotext.cli import options
 from rotext.cli.console import note, progress_bars
 from rotext.cli.output import Format
-from rotext.model.settings import ANALYZERS, METHODS, Options
+from rotext.model.settings import Options
 
 # Each worker holds a model in training.
 _MOST_WORKERS = 2
@@ -30,11 +30,9 @@ Report = Annotated[
     Path | None,
     typer.Option(metavar="FILE.html", readable=False, help="Also write a report, with plots."),
 ]
-Method = Annotated[str | None, typer.Option(metavar="NAME", help=f"{' or '.join(METHODS)}.")]
-Analyzer = Annotated[
-    str | None, typer.Option(metavar="NAME", help=f"{', '.join(ANALYZERS)} or spacy:PIPELINE.")
-]
-Pieces = Annotated[bool | None, typer.Option(help="Use runs of letters as well as lemmas.")]
+Method = Annotated[str | None, options.METHOD]
+Analyzer = Annotated[str | None, options.ANALYZER]
+Pieces = Annotated[bool | None, options.PIECES]
 Workers = Annotated[
     int | None, typer.Option(min=1, help="Processes for large data. By default, up to two.")
 ]
@@ -43,10 +41,7 @@ Workers = Annotated[
 def evaluate(
     data: options.Data,
     model: Annotated[
-        Path | None,
-        typer.Option(
-            "--model", "-m", metavar="FILE", readable=False, help="Test this model on all of DATA."
-        ),
+        Path | None, options.model_option("Test this model on all of DATA.", envvar=None)
     ] = None,
     test: Test = None,
     holdout: Holdout = None,

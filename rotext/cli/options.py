@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,6 +16,11 @@ from rotext.model.settings import ANALYZERS, METHODS
 
 if TYPE_CHECKING:
     from rotext.sources.mail import Item
+
+
+def model_option(help: str, envvar: str | None = "ROTEXT_MODEL") -> Any:
+    return typer.Option("--model", "-m", metavar="FILE", envvar=envvar, readable=False, help=help)
+
 
 Data = Annotated[
     list[str],
@@ -35,31 +40,19 @@ Inputs = Annotated[
 Text = Annotated[
     str | None, typer.Option("--text", "-t", metavar="TEXT", help="A text, in place of INPUT.")
 ]
-Model = Annotated[
-    Path,
-    typer.Option(
-        "--model", "-m", metavar="FILE", envvar="ROTEXT_MODEL", readable=False, help="The model."
-    ),
-]
+Model = Annotated[Path, model_option("The model.")]
 ModelOrStarter = Annotated[
-    Path | None,
-    typer.Option(
-        "--model",
-        "-m",
-        metavar="FILE",
-        envvar="ROTEXT_MODEL",
-        readable=False,
-        help="The model. By default, the starter spam model.",
-    ),
+    Path | None, model_option("The model. By default, the starter spam model.")
 ]
 Output = Annotated[Format, typer.Option("--format", "-f", help="How to print the result.")]
 Force = Annotated[bool, typer.Option("--force", "--overwrite", help="Replace an existing file.")]
 
-Method = Annotated[str, typer.Option(metavar="NAME", help=f"{' or '.join(METHODS)}.")]
-Analyzer = Annotated[
-    str, typer.Option(metavar="NAME", help=f"{', '.join(ANALYZERS)} or spacy:PIPELINE.")
-]
-Pieces = Annotated[bool, typer.Option(help="Use runs of letters as well as lemmas.")]
+METHOD = typer.Option(metavar="NAME", help=f"{' or '.join(METHODS)}.")
+ANALYZER = typer.Option(metavar="NAME", help=f"{', '.join(ANALYZERS)} or spacy:PIPELINE.")
+PIECES = typer.Option(help="Use runs of letters as well as lemmas.")
+Method = Annotated[str, METHOD]
+Analyzer = Annotated[str, ANALYZER]
+Pieces = Annotated[bool, PIECES]
 SpamLabel = Annotated[
     str | None,
     typer.Option(metavar="LABEL", help="Which label is spam. By default, spam or junk."),

@@ -29,15 +29,7 @@ def sort(
         str, typer.Argument(metavar="MAILBOX", help="A Maildir, or imaps://user@host[:port].")
     ],
     model: Annotated[
-        Path | None,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="FILE",
-            envvar="ROTEXT_MODEL",
-            readable=False,
-            help="The model. Only --undo needs none.",
-        ),
+        Path | None, options.model_option("The model. Only --undo needs none.")
     ] = None,
     apply: Annotated[
         bool, typer.Option("--apply", help="Move and learn. Without it, only show the plan.")

@@ -22,10 +22,7 @@ if TYPE_CHECKING:
 
 def train(
     data: options.Data,
-    model: Annotated[
-        Path,
-        typer.Option("--model", "-m", metavar="FILE", readable=False, help="Where to save it."),
-    ],
+    model: Annotated[Path, options.model_option("Where to save it.", envvar=None)],
     method: options.Method = "weighted",
     analyzer: options.Analyzer = "lemma",
     pieces: options.Pieces = True,

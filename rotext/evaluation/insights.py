@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from rotext.bayes.keys import Floats, Indices
-from rotext.document import Document
+from rotext.document import Document, encodable
 from rotext.evaluation.dataset import Dataset
 from rotext.model.classifier import Classifier
 from rotext.model.prediction import Explanation
@@ -140,7 +140,7 @@ def _mistake(model: Classifier, dataset: Dataset, index: int, lead: float) -> Mi
 
 def _pieces(document: Document, tokens: list[tuple[str, float]]) -> Iterator[tuple[str, float]]:
     """The tokens with the spaces between them put back."""
-    content = document.content.encode(errors="replace").decode()
+    content = encodable(document.content)
     room, position = _SHOWN_CHARACTERS, 0
     for text, pull in tokens:
         if room <= 0:

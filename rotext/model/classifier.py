@@ -14,7 +14,13 @@ from rotext.model.analyzers import make_analyzer
 from rotext.model.fit import Fit
 from rotext.model.given import Data, Given, as_document, as_item, as_items, labelled
 from rotext.model.learning import Changes, Keeper
-from rotext.model.ledger import Example, as_examples, digest_of, distinct_examples
+from rotext.model.ledger import (
+    Example,
+    as_examples,
+    digest_of,
+    distinct_examples,
+    require_two_labels,
+)
 from rotext.model.prediction import Explanation, Prediction
 from rotext.model.reader import batched
 from rotext.model.records import State
@@ -55,12 +61,7 @@ class Classifier:
         settings = Settings(**options)
         examples, marked_as_spam = distinct_examples(labelled(data), settings)
         labels = sorted({example.label for example in examples})
-        if not labels:
-            raise InputError("there are no examples to train on; give data that holds some")
-        if len(labels) == 1:
-            raise InputError(
-                f"every example has the one label {labels[0]!r}; add examples of a second label"
-            )
+        require_two_labels(labels)
         if settings.spam_label:
             _named(settings.spam_label, labels)
         elif marked_as_spam in labels:

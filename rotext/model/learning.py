@@ -15,7 +15,7 @@ from rotext.model.records import Records, State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Settings
 from rotext.model.store import Store
-from rotext.sources import label_key
+from rotext.sources.labels import Spellings
 
 # Shares of the ledger: a refit is due once this much is new,
 _DUE = 0.05
@@ -65,9 +65,9 @@ class Keeper:
         outcomes: Counter[str] = Counter()
         for start in range(0, len(examples), at_once):
             with self._editing() as edit:
-                labels = {label_key(label): label for label in edit.records.label_counts()}
+                labels = Spellings(edit.records.label_counts())
                 for example in examples[start : start + at_once]:
-                    label = labels.setdefault(label_key(example.label), example.label)
+                    label = labels[example.label]
                     outcomes[_enter(edit, example._replace(label=label), step=not is_bulk)] += 1
         if outcomes["unchanged"] < len(examples) and not is_bulk:
             self._refit_if_quick({example.digest for example in examples})

@@ -1,16 +1,16 @@
 """Documents as a model remembers them."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
 from rotext.bayes.bags import Bag
-from rotext.document import Document, SpamLabel
+from rotext.document import Document, SpamLabel, encodable
 from rotext.errors import InputError
 from rotext.model.analyzers import Analyzer
 from rotext.model.glossary import Glossary
-from rotext.model.reader import Reader, batched, document_size, encodable
+from rotext.model.reader import Reader, batched, document_size
 from rotext.model.settings import Settings
 from rotext.sources.labels import Spellings
 
@@ -52,6 +52,15 @@ def as_examples(
                     f"{document.id or 'an example'} has no label; give every example one"
                 )
             yield document, Example(digest_of(document, reader.analyzer), label, document.date, bag)
+
+
+def require_two_labels(labels: Sequence[str]) -> None:
+    if not labels:
+        raise InputError("there are no examples to train on; give data that holds some")
+    if len(labels) == 1:
+        raise InputError(
+            f"every example has the one label {labels[0]!r}; add examples of a second label"
+        )
 
 
 def distinct_examples(

@@ -9,7 +9,7 @@ import numpy as np
 from rotext.bayes.bags import Bags
 from rotext.bayes.forms import EDGE, TRAIT, Forms, Growing, Numbering
 from rotext.bayes.keys import Indices
-from rotext.document import Document
+from rotext.document import Document, encodable
 from rotext.model.analyzers import make_analyzer
 from rotext.model.chunks import Chunks
 from rotext.model.glossary import Glossary, Meanings
@@ -132,11 +132,6 @@ class Reader:
 
 def trait_form(trait: str) -> str:
     return TRAIT + encodable(trait[:_LONGEST_FORM]).replace("\n", " ")
-
-
-def encodable(text: str) -> str:
-    """Without the lone surrogates that JSON and file names can hold."""
-    return text.encode(errors="replace").decode()
 
 
 def _lengths(items: Sequence[Sequence[object]]) -> Indices:

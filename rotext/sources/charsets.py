@@ -1,5 +1,7 @@
 """Bytes to text: the one place where a character set is chosen."""
 
+from rotext.document import encodable
+
 # Text in these passes for UTF-8, so their labels come before it.
 _NOT_LIKE_ASCII = ("iso-2022", "utf-7", "utf-16le", "utf-16be")
 
@@ -11,5 +13,4 @@ def decode(data: bytes, charset: str = "") -> str:
     order = [charset] if charset.lower().startswith(_NOT_LIKE_ASCII) else []
     order += filter(None, ["utf-8", charset, "cp1250", "iso-8859-16"])
     text = UnicodeDammit(data, user_encodings=order).unicode_markup if data else ""
-    # UTF-7 can spell half of a surrogate pair, which could not be written out again.
-    return (text or "").encode(errors="replace").decode()
+    return encodable(text or "")

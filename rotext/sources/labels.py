@@ -1,5 +1,7 @@
 """When two spellings are one label."""
 
+from collections.abc import Iterable
+
 from rotext.romanian import fold
 
 
@@ -11,8 +13,8 @@ def label_key(label: str) -> str:
 class Spellings(dict[str, str]):
     """Maps each spelling of a label to the first one that was asked for."""
 
-    def __init__(self) -> None:
-        self._by_key: dict[str, str] = {}
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self._by_key = {label_key(label): label for label in known}
 
     def __missing__(self, label: str) -> str:
         self[label] = self._by_key.setdefault(label_key(label), " ".join(label.split()))

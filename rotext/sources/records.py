@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from rotext.document import Document
+from rotext.document import Document, encodable
 from rotext.errors import InputError
 from rotext.sources.columns import Options, find_columns, header_strength
 from rotext.sources.limits import MAX_TABLE_BYTES, too_large
@@ -105,5 +105,4 @@ def _cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    # JSON can spell half of a surrogate pair, which could not be written out again.
-    return text.encode("utf-8", "replace").decode()
+    return encodable(text)
