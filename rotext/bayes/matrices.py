@@ -31,6 +31,19 @@ class Corpus(NamedTuple):
     min_examples: int
     """The rarest features that were kept occur in this many documents."""
 
+    def only(self, is_wanted: Mask, min_examples: int) -> "Corpus":
+        """With the wanted features that are in so many documents, and the units that bring any."""
+        is_kept = is_wanted & (self.counts.sum(axis=0) >= min_examples)
+        features = self.features[:, is_kept]
+        is_useful = np.diff(features.indptr) > 0
+        return Corpus(
+            self.units[:, is_useful],
+            features[is_useful],
+            self.keys[is_kept],
+            self.counts[:, is_kept],
+            min_examples,
+        )
+
 
 def incidence(
     rows: NDArray[np.integer], columns: Indices, shape: tuple[int, int]

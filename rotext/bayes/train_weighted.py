@@ -1,16 +1,15 @@
 """Fits the weighted method, and the same on every fold, to calibrate it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from rotext.bayes.arrays import Indices
+from rotext.bayes.arrays import Floats, Indices, Keys, Mask
 from rotext.bayes.bags import Bags
 from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Kind, kinds_of
@@ -20,7 +19,6 @@ from rotext.bayes.train_calibration import assign_folds, train_calibration
 from rotext.bayes.weighted import SMOOTHING, Weighted, by_label, emphasis, on_grid
 
 _BIAS_KERNEL = 0.1
-_PADDING = 0.3
 _TOLERANCE = 0.5
 _USUAL_SLOPE = 3.0
 _NO_FOLD = -1
@@ -33,14 +31,20 @@ class _Recipe(NamedTuple):
     """Of a mistake on the training data."""
     rarity_power: float
     """How much more a rare feature counts than a common one."""
-    pair_emphasis: float
-    parts_cost: float = 0
-    """If not 0, the cost in two more fits, of the header features alone and of the text alone."""
+    padding: float
+    """As a share of the mean squared length."""
+    emphasis: dict[Kind, float]
+    """On top of each kind's usual one."""
 
 
 # Noisy labels need restraint. Clean ones, as mail usually has, reward a closer fit.
-_STEADY = _Recipe(cost=0.9, rarity_power=0.5, pair_emphasis=1.0)
-_SHARP = _Recipe(cost=5.0, rarity_power=0.8, pair_emphasis=0.45, parts_cost=3.5)
+_STEADY = _Recipe(cost=0.9, rarity_power=0.5, padding=0.3, emphasis={})
+_SHARP = _Recipe(
+    cost=2.0,
+    rarity_power=1.2,
+    padding=0.1,
+    emphasis={Kind.TERM: 0.65, Kind.PUNCTUATION: 2.3, Kind.PAIR: 0.3},
+)
 _CLEAN_ERROR_RATE = 0.05
 # Each label is a pass over all the data, so many get one recipe, and no more folds than it takes.
 _MANY_LABELS = 12
@@ -75,6 +79,17 @@ class _Solution(NamedTuple):
     biases: Columns
 
 
+class _Part(NamedTuple):
+    """A fit of some of the features."""
+
+    keys: Keys
+    table: Columns
+    bias: Floats
+    padding: float
+    held_out: Floats
+    """The margins of the examples that were held out, or zeros."""
+
+
 def train_weighted(
     batches: Iterable[Bags], forms: Forms, labels: Indices, min_examples: int
 ) -> Weighted:
@@ -82,11 +97,44 @@ def train_weighted(
     folds = assign_folds(labels)
     groups = one_hot(folds * count + labels, (folds.max() + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
-    steady = _Problem(corpus, labels, folds, count, _STEADY).fit()
+    last_fold = folds.max()
+    if count > _MANY_LABELS:
+        last_fold = min(last_fold, np.bincount(folds).cumsum().searchsorted(_ENOUGH_HELD_OUT))
+
+    def fit(recipe: _Recipe, corpora: Iterable[Corpus]) -> Weighted:
+        parts = [_Problem(c, labels, folds, count, recipe).fit(last_fold) for c in corpora]
+        return _averaged(parts, labels, folds <= last_fold)
+
+    steady = fit(_STEADY, [corpus])
     if count > _MANY_LABELS or steady.calibration.error_rate() > _CLEAN_ERROR_RATE:
         return steady
-    sharp = _Problem(corpus, labels, folds, count, _SHARP).fit()
+    sharp = fit(_SHARP, _text_then_traits(corpus))
     return min(steady, sharp, key=lambda method: method.calibration.loss())
+
+
+def _text_then_traits(corpus: Corpus) -> Iterator[Corpus]:
+    """Fitted together, telling headers would leave the words undertrained, and the reverse."""
+    # A close fit takes what two examples share by chance for a rule.
+    least = 3 if corpus.min_examples == 2 else corpus.min_examples
+    is_trait = kinds_of(corpus.keys) == Kind.TRAIT
+    yield corpus.only(~is_trait, least)
+    if is_trait.any():
+        yield corpus.only(is_trait, least)
+
+
+def _averaged(parts: list[_Part], labels: Indices, is_held: Mask) -> Weighted:
+    keys = np.concatenate([part.keys for part in parts])
+    order = np.argsort(keys)
+    table = np.concatenate([part.table for part in parts])[order]
+    table[:, :-1] /= len(parts)
+    held_out = np.mean([part.held_out[is_held] for part in parts], axis=0)
+    return Weighted(
+        keys[order],
+        on_grid(table),
+        train_calibration(by_label(held_out), labels[is_held], _USUAL_SLOPE),
+        np.mean([part.bias for part in parts], axis=0),
+        np.array([part.padding for part in parts]),
+    )
 
 
 @dataclass(frozen=True)
@@ -101,20 +149,16 @@ class _Problem:
     def _columns(self) -> range:
         return range(1, 2) if self.label_count == 2 else range(self.label_count)
 
-    def fit(self) -> Weighted:
-        corpus, labels, folds, columns = self.corpus, self.labels, self.folds, self._columns
-        last_fold = folds.max()
-        if self.label_count > _MANY_LABELS:
-            last_fold = min(last_fold, np.bincount(folds).cumsum().searchsorted(_ENOUGH_HELD_OUT))
+    def fit(self, last_fold: int) -> _Part:
+        keys, folds, columns = self.corpus.keys, self.folds, self._columns
         used_folds = range(_NO_FOLD, last_fold + 1)
         tasks = [_Task(fold, label) for fold in used_folds for label in columns]
         # An even number of runs. They fix the arithmetic, so the cores must not set them.
         size = ceil(len(tasks) / (2 * ceil(len(tasks) / (2 * _COLUMNS_AT_ONCE))))
         runs = [tasks[start : start + size] for start in range(0, len(tasks), size)]
-        order = np.argsort(corpus.keys)
-        table = np.zeros((len(order), len(columns) + 1), np.float32)
+        table = np.zeros((len(keys), len(columns) + 1), np.float32)
         bias = np.zeros(len(columns))
-        held_out = np.zeros((len(labels), len(columns)))
+        held_out = np.zeros((len(folds), len(columns)))
         with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
             samples = dict(zip(used_folds, pool.map(self._sample, used_folds), strict=True))
             solved = pool.map(lambda run: self._solve(run, samples), runs)
@@ -123,27 +167,24 @@ class _Problem:
                     column = columns.index(label)
                     held_out[folds == fold, column] = margins[folds == fold, place]
                     if fold == _NO_FOLD:
-                        table[:, column] = on_grid(weights[order, place])
-                        bias[column] = biases[place]
-        table[:, -1] = on_grid(samples[_NO_FOLD].mean_squares[order])
-        is_held = folds <= last_fold
-        calibration = train_calibration(by_label(held_out[is_held]), labels[is_held], _USUAL_SLOPE)
-        padding = np.array([samples[_NO_FOLD].padding])
-        return Weighted(corpus.keys[order], table, calibration, bias, padding)
+                        table[:, column], bias[column] = weights[:, place], biases[place]
+        table[:, -1] = samples[_NO_FOLD].mean_squares
+        return _Part(keys, table, bias, samples[_NO_FOLD].padding, held_out)
 
     def _sample(self, fold: int) -> _Sample:
         corpus = self.corpus
         seen = self._counts(fold, range(self.label_count))
         rarity = 1 - np.log(np.maximum(seen, 1)) / np.float32(np.log(np.e * len(self.labels)))
         factors = emphasis(corpus.keys).astype("f4") * rarity**self.recipe.rarity_power
-        factors[kinds_of(corpus.keys) == Kind.PAIR] *= self.recipe.pair_emphasis
+        for kind, factor in self.recipe.emphasis.items():
+            factors[kinds_of(corpus.keys) == kind] *= factor
         factors = np.square(factors) * (seen >= corpus.min_examples)
         squares = np.zeros_like(seen)
         for label in self._columns:
             squares += self._squared_ratios(_Task(fold, label), seen)
         squares *= factors / len(self._columns)
         lengths = corpus.units @ (corpus.features @ squares)
-        padding = _PADDING * max(float(lengths[self.folds != fold].mean()), 1)
+        padding = self.recipe.padding * max(float(lengths[self.folds != fold].mean()), 1)
         return _Sample(seen, factors, squares, padding, 1 / np.sqrt(lengths + padding))
 
     def _solve(self, tasks: list[_Task], samples: dict[int, _Sample]) -> _Solution:
@@ -152,18 +193,7 @@ class _Problem:
         scales = np.column_stack([samples[task.fold].scales for task in tasks])
         balance = np.column_stack([self._balance(task.fold) for task in tasks])
         sides = np.where(self.labels[:, None] == [task.label for task in tasks], 1, -1).astype("f4")
-        machines = partial(_machines, self.corpus, scales, sides)
-        whole = machines(squares, self.recipe.cost * balance)
-        is_trait = (kinds_of(self.corpus.keys) == Kind.TRAIT)[:, None]
-        if not (self.recipe.parts_cost and is_trait.any()):
-            return whole
-        # Fitted together, telling headers leave the words undertrained, and the reverse.
-        headers, text = (
-            machines(squares * part, self.recipe.parts_cost * balance)
-            for part in (is_trait, ~is_trait)
-        )
-        fits = zip(whole, headers, text, strict=True)
-        return _Solution._make((2 * together + one + other) / 4 for together, one, other in fits)
+        return _machines(self.corpus, scales, sides, squares, self.recipe.cost * balance)
 
     def _squares(self, task: _Task, sample: _Sample) -> Columns:
         """A feature that tells other labels apart may well tell this one, so theirs count half."""

@@ -3,6 +3,8 @@
 A feature has a number for each label, its ratio times its weight, and one more, the mean square of
 its ratios. A margin is the sum of the first over the root of the sum of the second, so a word's
 many features collapse to one such row as well, and its share of a score is exact.
+
+A model may have two parts, the text and the header features. Each then has a root of its own.
 """
 
 from dataclasses import dataclass, replace
@@ -10,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats, Keys, distinct
+from rotext.bayes.arrays import Floats, Indices, Keys, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
 from rotext.bayes.forms import MARKERS, Features, Forms
@@ -30,7 +32,7 @@ _EMPHASIS = {
 }
 _GRID = 2.0**24
 _LN_10 = np.log(10)
-_TERM = int(Kind.TERM)
+_TERM, _TRAIT = int(Kind.TERM), int(Kind.TRAIT)
 
 
 def emphasis(keys: Keys) -> Floats:
@@ -54,7 +56,7 @@ class Weighted(Method):
 
     bias: Floats
     padding: Floats
-    """Added under the root, so that a text of few known words gets a small margin."""
+    """Added under each part's root, so that a text of few known words gets a small margin."""
 
     def collapse(self, forms: Forms, start: int) -> Rows:
         """The sum of a form's features' rows, then whether it is a known word."""
@@ -83,10 +85,10 @@ class Weighted(Method):
         ends = np.stack([bags.lefts[first[found]], bags.rights[first[found]]])
         for end in np.where(ends < len(MARKERS), ends[::-1], ends):
             sums += sum_by(end, self.table[rows, :columns], len(sums)) / 2
-        margins, length, _ = self._margins(bags, collapsed)
+        margins, lengths, _ = self._margins(bags, collapsed)
         calibration = self.calibration
         factor = calibration.sharpness(by_label(margins)).item() / _LN_10
-        by_form = calibration.mix(by_label(sums / length))
+        by_form = calibration.mix(by_label(sums / lengths[self._parts_of(bags.forms.terms()), 0]))
         constant = calibration.mix(by_label(self.bias[None]))[0] + calibration.offsets
         return Shares(factor * by_form, factor * (constant + by_form[: len(MARKERS)].sum(axis=0)))
 
@@ -124,14 +126,15 @@ class Weighted(Method):
         ratio_of_one_sighting = np.log1p(1 / SMOOTHING)
         table[new, -1] = on_grid((emphasis(keys[new]) * ratio_of_one_sighting) ** 2)
         widened = replace(self, keys=keys, table=table)
-        margins, length = widened._fresh_margins(bags)
-        direction = times[:, None] * table[rows, -1:]
+        margins, lengths = widened._fresh_margins(bags)
+        pull = times[:, None] / lengths[self._parts_of(keys[rows])]
+        direction = pull * table[rows, -1:]
         # Margin 1 nearly always wins, but the calibration has the last word.
         for wanted in (1, 2, 4, 8):
             shortfall = sides * np.maximum(0, wanted - sides * margins)
             if self._best(margins + shortfall) == label:
                 break
-        table[rows, :columns] += on_grid(direction * shortfall * length / (times @ direction))
+        table[rows, :columns] += on_grid(direction * shortfall / (pull.T @ direction))
         return widened
 
     def unlearn(self, bags: Bags, label: int) -> Self:
@@ -143,13 +146,22 @@ class Weighted(Method):
 
     def _fresh_margins(self, bags: Bags) -> tuple[Floats, Floats]:
         margins, lengths, _ = self._margins(bags, self.collapse(bags.forms, 0))
-        return margins[0], lengths[0]
+        return margins[0], lengths[:, 0]
+
+    def _parts_of(self, keys: Keys) -> Indices:
+        parts: Indices = (kinds_of(keys) == _TRAIT) * (len(self.padding) - 1)
+        return parts
 
     def _margins(self, bags: Bags, collapsed: Rows) -> tuple[Floats, Floats, Floats]:
-        """Each document's margins, the length that divided them, and its known words."""
+        """Each document's margins, its length in each part, and its known words."""
         documents, words = bags.distinct_words()
-        sums = sum_by(documents, collapsed.take(words, axis=0), bags.size)
+        sums = np.zeros((len(self.padding), bags.size, collapsed.shape[1]))
+        sums[0] = sum_by(documents, collapsed.take(words, axis=0), bags.size)
+        if len(sums) > 1:
+            traits = self._parts_of(bags.forms.terms().take(words)).nonzero()[0]
+            sums[1] = sum_by(documents[traits], collapsed.take(words[traits], axis=0), bags.size)
+            sums[0] -= sums[1]
         documents, rows = bags.known_pairs(self.index)
-        sums[:, :-1] += sum_by(documents, self.table.take(rows, axis=0), bags.size)
-        lengths = np.sqrt(sums[:, -2:-1] + self.padding)
-        return sums[:, :-2] / lengths + self.bias, lengths, sums[:, -1]
+        sums[0, :, :-1] += sum_by(documents, self.table.take(rows, axis=0), bags.size)
+        lengths = np.sqrt(sums[..., -2:-1] + self.padding[:, None, None])
+        return (sums[..., :-2] / lengths).sum(axis=0) + self.bias, lengths, sums[0, :, -1]
