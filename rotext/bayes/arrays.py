@@ -1,7 +1,11 @@
 """Flat arrays that stand in for lists of lists, and for sets."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
+
+Whole = TypeVar("Whole", bound=np.integer)
 
 Keys = NDArray[np.uint64]
 Indices = NDArray[np.intp]
@@ -23,13 +27,13 @@ def bounds_of(sizes: Indices) -> Indices:
     return bounds
 
 
-def distinct(keys: Keys) -> Keys:
+def distinct(keys: NDArray[Whole]) -> NDArray[Whole]:
     """Like `np.unique`, which is several times slower on large arrays of keys."""
     keys = np.sort(keys)
     return keys.compress(starts_a_run(keys))
 
 
-def starts_a_run(values: Keys | Indices) -> Mask:
+def starts_a_run(values: NDArray[np.integer]) -> Mask:
     """Which values differ from the one before."""
     is_first = np.empty(len(values), bool)
     is_first[:1] = True
@@ -39,5 +43,8 @@ def starts_a_run(values: Keys | Indices) -> Mask:
 
 def distinct_by_document(documents: Indices, numbers: Indices) -> tuple[Indices, Indices]:
     """Each (document, number) once, in order."""
-    codes = distinct(((documents << 32) | numbers).view(np.uint64)).view(np.intp)
-    return codes >> 32, codes & 0xFFFFFFFF
+    bits = int(numbers.max(initial=0)).bit_length()
+    codes = (documents << bits) | numbers
+    # A batch nearly always fits in 32 bits, which sort in half the time.
+    codes = distinct(codes.astype(np.int32) if codes.max(initial=0) < 2**31 else codes)
+    return (codes >> bits).astype(np.intp), (codes & (1 << bits) - 1).astype(np.intp)

@@ -98,7 +98,7 @@ class Bags:
         return cls(len(bags), forms, word_documents, words, pair_documents, *numbers[places])
 
     def pack(self) -> Iterator[Bag]:
-        used = distinct(np.concatenate([self.words, self.lefts, self.rights]).astype(np.uint64))
+        used = distinct(np.concatenate([self.words, self.lefts, self.rights]))
         every_name = list(self.forms)
         ordered = sorted(used.tolist(), key=every_name.__getitem__)
         names = np.array([every_name[number] for number in ordered], object)
@@ -111,7 +111,7 @@ class Bags:
         slots, slot_of = np.unique(documents * len(names) + mentions, return_inverse=True)
         counts = np.bincount(slot_of[: len(self.words)], minlength=len(slots)).astype("<u4")
         lefts, rights = slot_of[len(self.words) :].reshape(2, -1)
-        codes = distinct((lefts * len(slots) + rights).astype(np.uint64)).astype(np.intp)
+        codes = distinct(lefts * len(slots) + rights)
         pairs = np.column_stack(np.divmod(codes, len(slots)))
         slot_names = names[slots % len(names)].tolist()
         bounds = slots.searchsorted(np.arange(self.size + 1) * len(names))

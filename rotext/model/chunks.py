@@ -8,8 +8,9 @@ import os
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rotext.bayes.arrays import Indices, Keys, bounds_of, starts_a_run
+from rotext.bayes.arrays import Indices, Keys, bounds_of, ranges, starts_a_run
 from rotext.bayes.keys import mix
 
 _SLOT_BITS = 20
@@ -54,8 +55,7 @@ class Chunks:
         kept = new.compress(starts_a_run(slots.take(new)))
         self._slot_hashes[slots[kept]] = hashes[kept]
         self._slot_numbers[slots[kept]] = numbers[kept]
-        spans = zip(starts[new].tolist(), stops[new].tolist(), strict=True)
-        return Cut(starts, numbers, b"\n".join([text[start:stop] for start, stop in spans]))
+        return Cut(starts, numbers, _lines(codes[1:], starts.take(new), stops.take(new)))
 
     def _hashes(self, padded: bytes, starts: Indices, stops: Indices) -> Keys:
         """The sum of a hash of every eight bytes. Most chunks end within their first eight."""
@@ -73,3 +73,10 @@ class Chunks:
         places = (starts[long] - _WORD * (firsts - 1)).repeat(more) + _WORD * np.arange(more.sum())
         hashes[long] += np.add.reduceat(hashed(places, stops[long].repeat(more)), firsts)
         return hashes
+
+
+def _lines(codes: NDArray[np.uint8], starts: Indices, stops: Indices) -> bytes:
+    sizes = stops - starts + 1
+    lines = codes.take(ranges(starts, sizes))
+    lines[sizes.cumsum() - 1] = ord("\n")
+    return lines[:-1].tobytes()

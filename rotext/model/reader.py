@@ -115,7 +115,9 @@ class Reader:
 
 
 def _shortened(tokens: list[str]) -> list[str]:
-    return [token if len(token) <= _LONGEST_FORM else token[:_LONGEST_FORM] for token in tokens]
+    for i in (_lengths(tokens) > _LONGEST_FORM).nonzero()[0]:
+        tokens[i] = tokens[i][:_LONGEST_FORM]
+    return tokens
 
 
 def trait_form(trait: str) -> str:

@@ -7,11 +7,14 @@ from functools import cache
 # Small letters come last, to win where two character sets garble î and Î alike.
 _CHARACTERS = "ĂÂÎȘȚŞŢăâîșțşţ„“”’«»–—…"
 _MISREADINGS = ("cp1250", "cp1252", "iso8859-1", "iso8859-2", "iso8859-16")
-_SUSPECT = re.compile(r"[ÂÃÄÅÈĂĆČĹ][^\0-\x7fĂÂÎȘȚŞŢ]|â[€\x80].")
+_LEADS = "ÂÃÄÅÈĂĆČĹ"
+_SUSPECT = re.compile(rf"[{_LEADS}][^\0-\x7fĂÂÎȘȚŞŢ]|â[€\x80].")
+# Looking for each is many times as fast as one pass of the pattern.
+_SIGNS = (*_LEADS, "€", "\x80")
 
 
 def ungarbled(text: str) -> str:
-    if text.isascii():
+    if text.isascii() or not any(map(text.__contains__, _SIGNS)):
         return text
     return _SUSPECT.sub(lambda found: _originals().get(found[0], found[0]), text)
 

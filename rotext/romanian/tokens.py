@@ -25,8 +25,8 @@ _LINK = (
 _ADDRESS = r"[a-z0-9][\w.+-]{0,63}+@[a-z0-9][a-z0-9-]*+(?:\.[a-z0-9][a-z0-9-]*+)*"
 _TOKEN = re.compile(
     rf"""(
-    [^\W\d_]++(?![\w.@:+'-])                            # most words
-    | (?P<plain>[!-/<-@\[-`{{-~])(?P=plain)*             # most marks
+    [a-z][a-z0-9]*+(?![\w.@:+'-])                       # most words
+    | (?P<plain>[!-/<-@\[-`{{-~„“”])(?P=plain)*          # most marks
     | {_ADDRESS} | (?P<link>{_LINK})
     | (?:[a-z]\.){{2,6}} | (?:{_ABBREVIATIONS})\.(?!\.)
     | \d++(?:[.,:/]\d++)*(?=(?:{_CURRENCIES})\b)        # the amount of 100lei
@@ -72,9 +72,11 @@ def tokenize_each(chunks: Iterable[str]) -> tuple[list[str], list[int]]:
             and (mark != "." or fold(word) not in _ABBREVIATED)
         ):
             tokens += word, mark
+        elif fold(chunk) == chunk:
+            tokens += _split(chunk)
         else:
             for piece in chunk.split():
-                tokens += _split(piece)
+                tokens += _split_as_written(piece)
         ends.append(len(tokens))
     return tokens, ends
 
@@ -98,14 +100,14 @@ def link_host(folded: str) -> str | None:
     return authority.rpartition("@")[2].partition(":")[0].removeprefix("www.") or None
 
 
-def _split(chunk: str) -> list[str]:
-    folded = fold(chunk)
-    tokens = [groups[0] for groups in _TOKEN.findall(folded)]
-    if "-" in folded:
-        tokens = [part for token in tokens for part in _parted(token)]
-    if folded == chunk:
-        return tokens
-    cuts = list(accumulate(map(len, tokens)))
+def _split(folded: str) -> list[str]:
+    # The same as findall, less a tuple of groups for each token.
+    tokens = _TOKEN.split(folded)[1 :: _TOKEN.groups + 1]
+    return [part for token in tokens for part in _parted(token)] if "-" in folded else tokens
+
+
+def _split_as_written(chunk: str) -> list[str]:
+    cuts = list(accumulate(map(len, _split(fold(chunk)))))
     if widths := folded_widths(chunk):
         # Characters that fold to nothing stay with the token before them.
         ends = list(accumulate(widths))
