@@ -13,6 +13,8 @@ from rotext.romanian.tokens import is_word, link_host, tokenize, without_hyphen
 
 _LONGEST_WORD = 40
 _CACHED_CHUNKS = 250_000
+# Never part of a word's token, unlike a dot or a hyphen.
+_OPENING_MARKS, _CLOSING_MARKS = '("„“”«', ',!?:;)"“”»'
 
 # The article or plural that a loan or an acronym takes after a hyphen: site-ului, TVA-ul.
 _HYPHENATED_ENDINGS = frozenset(
@@ -68,9 +70,12 @@ class Lemmatizer:
     def _words(self, chunk: str) -> tuple[Word, ...]:
         if chunk.isalpha():
             return (_new_word((chunk, self.lemma(chunk))),)
+        # A word was most likely met before, without the punctuation.
+        if (bare := chunk.lstrip(_OPENING_MARKS).rstrip(_CLOSING_MARKS)).isalpha():
+            return self._chunks[bare]
         words: list[Word] = []
         for token in tokenize(chunk):
-            if token.isalpha():  # Most likely met before, without the punctuation.
+            if token.isalpha():
                 words += self._chunks[token]
             elif is_word(token):
                 words.append(_new_word((token, self.lemma(token))))

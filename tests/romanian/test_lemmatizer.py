@@ -10,6 +10,7 @@ from rotext.romanian import (
     Word,
     default_lemmatizer,
     fold,
+    is_word,
     lemmatize,
     tokenize,
 )
@@ -120,3 +121,9 @@ def test_any_text_has_lemmas_and_its_case_changes_none(text):
     assert [*map(fold, lemmas(text.upper()))] == [*map(fold, lemmas(text))]
     for token in tokenize(fold(text)):
         assert all(part == fold(part) != "" for part in default_lemmatizer().resolve(token))
+
+
+@given(st.lists(st.sampled_from([*'("„“”«,!?:;)».- ', "dvs", "D", "p", "țară"])).map("".join))
+def test_the_words_are_the_tokens_that_are_words(text):
+    words = default_lemmatizer().lemmatize(text)
+    assert [word.form for word in words] == list(filter(is_word, tokenize(text)))
