@@ -1,4 +1,4 @@
-"""Romanian whose UTF-8 was once read in an older character set: `factură` as `facturÄƒ`."""
+"""Romanian that was once read in the wrong character set: `factură` as `facturÄƒ`."""
 
 import re
 from contextlib import suppress
@@ -11,10 +11,16 @@ _LEADS = "ÂÃÄÅÈĂĆČĹ"
 _SUSPECT = re.compile(rf"[{_LEADS}][^\0-\x7fĂÂÎȘȚŞŢ]|â[€\x80].")
 # Looking for each is many times as fast as one pass of the pattern.
 _SIGNS = (*_LEADS, "€", "\x80")
+# The reverse: in Windows-1250 and its kin, these happen to be valid UTF-8.
+_LOOKED_LIKE_UTF8 = {word.encode("cp1250").decode(): word for word in ("Îşi", "ÎŞI", "CÂŞT")}
 
 
 def ungarbled(text: str) -> str:
-    if text.isascii() or not any(map(text.__contains__, _SIGNS)):
+    if text.isascii():
+        return text
+    for garbled, word in _LOOKED_LIKE_UTF8.items():
+        text = text.replace(garbled, word)
+    if not any(map(text.__contains__, _SIGNS)):
         return text
     return _SUSPECT.sub(lambda found: _originals().get(found[0], found[0]), text)
 

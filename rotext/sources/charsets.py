@@ -6,7 +6,9 @@ from rotext.document import encodable
 from rotext.romanian import ungarbled
 
 # Text in these passes for UTF-8, so their labels come before it.
-_NOT_LIKE_ASCII = {"iso-2022-jp", "iso-2022-kr", "utf-7", "utf-16le", "utf-16be"}
+_NOT_LIKE_ASCII = {"iso-2022-jp", "iso-2022-kr", "utf-7", "utf-16le", "utf-16be", "utf-32"}
+# Romanian ones that browsers lack. Not every codec of Python's is safe to run on a stranger's word.
+_OLD_ROMANIAN = {"ibm852": "cp852", "cp852": "cp852", "x-mac-romanian": "mac-romanian"}
 
 
 def decode(data: bytes, charset: str = "") -> str:
@@ -15,5 +17,5 @@ def decode(data: bytes, charset: str = "") -> str:
     first = label if label in _NOT_LIKE_ASCII else "utf-8"
     # Browsers take "ASCII" to mean Western European; in mail it means nothing.
     labelled = "ascii" not in label and map_encoding_to_html5(label)
-    others = labelled or "utf-8", "cp1250", "iso8859-16"
+    others = _OLD_ROMANIAN.get(label) or labelled or "utf-8", "cp1250", "iso8859-16"
     return ungarbled(encodable(bytes_to_str(data, first, fallback_encodings=others)))

@@ -378,3 +378,21 @@ def test_no_mutation_raises(path, edits):
         raw = raw[:position] + splice + raw[position + cut :]
     mail = parse_mail(raw)
     assert not re.search("[\ud800-\udfff]", "".join([mail.content, mail.sender, *mail.traits]))
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        *(("IBM852", "cp852", "Aţi câştigat"), ("x-mac-romanian", "mac-romanian", "Ați câștigat")),
+        ("utf-32", "utf-32", "Ați câștigat"),
+        *(
+            ("windows-1250", "cp1250", "CÂŞTIG GARANTAT"),
+            ("iso-8859-2", "latin2", "Îşi cere scuze"),
+        ),
+        ("", "cp1250", "ÎŞI CERE SCUZE"),
+    ],
+)
+def test_a_rare_charset_and_one_that_passes_for_utf8(label, codec, text):
+    assert (
+        parse_mail(part(f"text/plain; charset={label}".encode(), text.encode(codec))).text == text
+    )
