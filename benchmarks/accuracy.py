@@ -31,6 +31,7 @@ SYSTEMS: dict[str, Callable[[Examples], Predict]] = {
 }
 SMALL_SIZE, SMALL_DRAWS = 20, 5
 MAIL_SPLITS = 10
+OLDER_SHARES = (0.4, 0.5, 0.6, 0.7, 0.8)
 HAM_LOST = 2
 BOGOFILTER_SPAM = 0.99
 
@@ -136,6 +137,13 @@ def mail(data: Path) -> None:
     print_mail(f"Mean of {MAIL_SPLITS} other splits", np.mean(splits, axis=0).tolist())
 
 
+def later(data: Path) -> None:
+    mails = sorted(mails_of(data, "train", "test"), key=lambda mail: load(mail).date or 0)
+    cuts = (int(share * len(mails)) for share in OLDER_SHARES)
+    splits = [trained_then_tested(mails[:cut], mails[cut:]) for cut in cuts]
+    print_mail("Tested on later mail", np.mean(splits, axis=0).tolist())
+
+
 def online(data: Path) -> None:
     """Each mail is classified, then learned. rotext refits when due, as `serve` would."""
     mails = mails_of(data, "train", "test")
@@ -166,7 +174,7 @@ def starter(data: Path) -> None:
 
 
 def main() -> None:
-    data, parts = data_and_parts(__doc__, text, small, calibration, mail, online, starter)
+    data, parts = data_and_parts(__doc__, text, small, calibration, mail, later, online, starter)
     for part in parts:
         part(data)
 
