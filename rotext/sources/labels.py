@@ -6,8 +6,9 @@ from rotext.romanian import fold
 
 
 def label_key(label: str) -> str:
-    """Equal for labels that differ only in case, spaces or diacritics."""
-    return "".join(fold(label).split())
+    """Equal for labels that differ only in case, spaces, diacritics or a stop at the end."""
+    key = "".join(fold(label).split())
+    return key.rstrip(".,;") or key
 
 
 class Spellings(dict[str, str]):

@@ -78,6 +78,12 @@ def test_given_label_wins_and_spellings_are_one(write):
     assert label_key("Nu  Ştiu") == label_key("nu știu") != label_key("știu")
 
 
+def test_a_stop_after_a_label_makes_no_new_label(write):
+    labels = ["facturi", "facturi.", "Facturi ,", "C", "C++", ".", ","]
+    write({"a.jsonl": "".join(f'{{"text": "x", "label": "{label}"}}\n' for label in labels)})
+    assert [label for label, _ in found("a.jsonl", labelled=True)] == 3 * labels[:1] + labels[3:]
+
+
 @pytest.mark.parametrize("given", ["b.txt", "spam=b.txt", "", "x" * 5000, "laroseda:dev"])
 def test_missing_input_fails_at_once(write, given):
     write({"a.txt": "1"})
