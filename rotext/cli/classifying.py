@@ -57,7 +57,8 @@ def explain(
     model: options.ModelOrStarter = None,
     format: options.Output = Format.table,
     label: Annotated[
-        str | None, typer.Option(help="Whose score to explain. By default, the best label's.")
+        str | None,
+        options.text_option("LABEL", "Whose score to explain. By default, the best label's."),
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many shares the table lists.")] = 20,
 ) -> None:

@@ -22,6 +22,17 @@ def model_option(help: str, envvar: str | None = "ROTEXT_MODEL") -> Any:
     return typer.Option("--model", "-m", metavar="FILE", envvar=envvar, readable=False, help=help)
 
 
+def as_text(argument: str) -> str:
+    """For arguments that hold words. A path must keep its bytes."""
+    from rotext.sources.charsets import printable
+
+    return printable(argument)
+
+
+def text_option(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, parser=as_text, help=help)
+
+
 Data = Annotated[
     list[str],
     typer.Argument(
@@ -37,9 +48,7 @@ Inputs = Annotated[
         help="Text files, mails, mailboxes, folders or tables. By default, standard input.",
     ),
 ]
-Text = Annotated[
-    str | None, typer.Option("--text", "-t", metavar="TEXT", help="A text, in place of INPUT.")
-]
+Text = Annotated[str | None, text_option("TEXT", "A text, in place of INPUT.", "--text", "-t")]
 Model = Annotated[Path, model_option("The model.")]
 ModelOrStarter = Annotated[
     Path | None, model_option("The model. By default, the starter spam model.")
@@ -54,17 +63,16 @@ Method = Annotated[str, METHOD]
 Analyzer = Annotated[str, ANALYZER]
 Pieces = Annotated[bool, PIECES]
 SpamLabel = Annotated[
-    str | None,
-    typer.Option(metavar="LABEL", help="Which label is spam. By default, spam or junk."),
+    str | None, text_option("LABEL", "Which label is spam. By default, spam or junk.")
 ]
 MinPrecision = Annotated[
     float | None,
     typer.Option(metavar="SHARE", help="Be sure only where this precision holds, such as 0.99."),
 ]
 
-TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="A table's text column.")]
-LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="A table's label column.")]
-Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="A workbook's sheet.")]
+TextColumn = Annotated[str | None, text_option("NAME", "A table's text column.")]
+LabelColumn = Annotated[str | None, text_option("NAME", "A table's label column.")]
+Sheet = Annotated[str | None, text_option("NAME", "A workbook's sheet.")]
 
 
 def given_items(

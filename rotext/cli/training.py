@@ -66,7 +66,9 @@ def train(
 
 
 def learn(
-    label: Annotated[str, typer.Argument(metavar="LABEL", help="The right label.")],
+    label: Annotated[
+        str, typer.Argument(metavar="LABEL", parser=options.as_text, help="The right label.")
+    ],
     inputs: options.Inputs = None,
     *,
     model: options.Model,

@@ -1,5 +1,7 @@
 """Bytes to text: the one place where a character set is chosen."""
 
+from pathlib import Path
+
 from resiliparse.parse.encoding import bytes_to_str, map_encoding_to_html5
 
 from rotext.document import encodable
@@ -19,3 +21,9 @@ def decode(data: bytes, charset: str = "") -> str:
     labelled = "ascii" not in label and map_encoding_to_html5(label)
     others = _OLD_ROMANIAN.get(label) or labelled or "utf-8", "cp1250", "iso8859-16"
     return ungarbled(encodable(bytes_to_str(data, first, fallback_encodings=others)))
+
+
+def printable(name: str | Path) -> str:
+    """A path or an argument as valid text, even if it was not written in the locale's charset."""
+    text = str(name)
+    return text if text.isprintable() else decode(text.encode(errors="surrogateescape"))

@@ -8,13 +8,12 @@ from pathlib import Path, PurePath
 from rotext.document import Document
 from rotext.errors import InputError
 from rotext.sources.body import open_message
-from rotext.sources.charsets import decode
+from rotext.sources.charsets import decode, printable
 from rotext.sources.columns import Options
 from rotext.sources.emlx import LENGTH_LINE, scan_emlx
 from rotext.sources.html import render
 from rotext.sources.limits import MAX_TABLE_BYTES
 from rotext.sources.mail import Item, RawMail
-from rotext.sources.maildir import printable
 from rotext.sources.mbox import is_mbox, scan_mbox
 from rotext.sources.records import scan_json
 from rotext.sources.streams import open_chunks, read_whole, text_lines

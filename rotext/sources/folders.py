@@ -10,6 +10,7 @@ from pathlib import Path
 from rotext.document import Document
 from rotext.errors import InputError
 from rotext.sources import maildir
+from rotext.sources.charsets import printable
 from rotext.sources.columns import Options
 from rotext.sources.files import KINDS, scan_file, suffix_of, unreadable
 from rotext.sources.mail import Item, RawMail
@@ -51,7 +52,7 @@ class _Walk:
                 entries = list(filter(_is_mbox, entries))
             yield from self._entries(entries, label, parent)
         except OSError as error:
-            yield Document("", label, maildir.printable(path), error=str(unreadable(error)))
+            yield Document("", label, printable(path), error=str(unreadable(error)))
         self._entered.remove(real)
 
     def _maildir(
@@ -85,7 +86,7 @@ class _Walk:
         try:
             yield from scan_file(path, label, self._options, kind)
         except InputError as error:
-            yield Document("", label, maildir.printable(path), error=str(error))
+            yield Document("", label, printable(path), error=str(error))
 
 
 def _is_mbox(path: Path) -> bool:
@@ -94,7 +95,7 @@ def _is_mbox(path: Path) -> bool:
 
 def _unless_loose(item: Item, entry: Path) -> Item:
     """A mailbox, table or `.txt` is named for its label; a single mail or other file is not."""
-    if item.id != maildir.printable(entry):
+    if item.id != printable(entry):
         return item
     if isinstance(item, RawMail):
         return item._replace(label=None)
@@ -111,5 +112,5 @@ def _stem(name: str, is_folder: bool) -> str:
 
 def _left_out(name: str, path: Path) -> bool:
     if set_aside := maildir.is_set_aside(name):
-        log.warning("%s: left out; name it as an input to read it", maildir.printable(path))
+        log.warning("%s: left out; name it as an input to read it", printable(path))
     return set_aside

@@ -13,12 +13,12 @@ from typing import NamedTuple, cast
 
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, UsageError
+from rotext.sources.charsets import printable
 from rotext.sources.columns import Options
 from rotext.sources.files import STANDARD_INPUT, scan_file, scan_stream
 from rotext.sources.folders import scan_folder
 from rotext.sources.labels import Spellings
 from rotext.sources.mail import Item, RawMail, load
-from rotext.sources.maildir import printable
 
 log = logging.getLogger(__name__)
 

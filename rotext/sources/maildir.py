@@ -1,12 +1,11 @@
 """Maildir and Maildir++, and the names of mail folders."""
 
-import os
 import re
 from base64 import b64decode
 from pathlib import Path
 from typing import NamedTuple
 
-from rotext.sources.charsets import decode
+from rotext.sources.charsets import printable
 from rotext.sources.labels import label_key
 from rotext.sources.strays import is_stray
 
@@ -72,11 +71,6 @@ def is_set_aside(name: str) -> bool:
 def folder_name(stored: str) -> str:
     """A folder's name as its owner sees it, from its name on disk (modified UTF-7 or not)."""
     return _COMMON_PARENT.sub("", _SHIFTED.sub(_unshift, printable(stored)))
-
-
-def printable(path: str | Path) -> str:
-    """A path as valid text, even if it was named in another charset."""
-    return str(path) if str(path).isprintable() else decode(os.fsencode(path))
 
 
 def _unshift(shifted: re.Match[str]) -> str:

@@ -77,3 +77,20 @@ def test_ctrl_c_is_clean(long_run):
     os.killpg(long_run.pid, signal.SIGINT)
     _, notes = long_run.communicate(timeout=60)
     assert (long_run.returncode, notes.strip()) == (130, b"")
+
+
+@pytest.mark.parametrize(
+    ("charset", "env"),
+    [("utf-8", {"LC_ALL": "C", "PYTHONUTF8": "0"}), ("cp1250", {"LC_ALL": "C.UTF-8"})],
+)
+def test_words_typed_in_another_charset_than_the_locale(cli, charset, env):
+    def run(*arguments):
+        return cli.json(*(os.fsdecode(word.encode(charset)) for word in arguments), env=env)
+
+    (cli.folder / "a.csv").write_text("Scrisă,Grupă\nplata,plăţi\npremiu,ţepe\n", encoding="utf-8")
+    columns = "--text-column", "Scrisă", "--label-column", "Grupă"
+    run("train", "a.csv", *columns, "--spam-label", "ţepe", "-m", "m")
+    run("learn", "plăţi", "--text", "chitanţă", "-m", "m")
+    assert rotext.Classifier.load(cli.folder / "m").info()["labels"] == {"plăţi": 2, "ţepe": 1}
+    explained = cli.json("explain", "--label", "ţepe", "--text", "Plăţile", "-m", "m")
+    assert run("explain", "--label", "ţepe", "--text", "Plăţile", "-m", "m") == explained

@@ -14,6 +14,7 @@ from rotext.delivery.sorting.ownership import make_file, make_folder
 from rotext.document import Document
 from rotext.errors import InputError, UsageError
 from rotext.sources import maildir
+from rotext.sources.charsets import printable
 from rotext.sources.files import unreadable
 from rotext.sources.imap_session import Folder, RefusedError
 from rotext.sources.mail import Item, RawMail
@@ -80,7 +81,7 @@ class MaildirMailbox:
         self, folder: Folder, keys: Sequence[str], header_only: bool = False
     ) -> Iterator[tuple[str, Item]]:
         for key, path in self._current(folder, keys):
-            name = maildir.printable(path)
+            name = printable(path)
             try:
                 with path.open("rb") as file:
                     head, chunks = open_chunks(file)
@@ -160,11 +161,11 @@ def _layout(path: Path) -> tuple[Path, str]:
             if entry.name.lower() == "inbox" and maildir.is_maildir(entry):
                 return path, entry.name
         raise InputError(
-            f"{maildir.printable(path)} is not a Maildir; give a folder that holds cur and new, "
+            f"{printable(path)} is not a Maildir; give a folder that holds cur and new, "
             "or imaps://user@host"
         )
     if path.name.startswith(".") and maildir.is_maildir(path.parent):
-        raise UsageError(f"only the inbox is sorted; give {maildir.printable(path.parent)}")
+        raise UsageError(f"only the inbox is sorted; give {printable(path.parent)}")
     if path.name.lower() == "inbox" and len(list(path.parent.glob("*/cur"))) > 1:
         return path.parent, path.name
     return path, ""
@@ -176,6 +177,6 @@ def _refusals() -> Iterator[None]:
         yield
     except OSError as error:
         raise RefusedError(
-            f"{error.strerror}: {maildir.printable(error.filename2 or error.filename or '')}; "
+            f"{error.strerror}: {printable(error.filename2 or error.filename or '')}; "
             "check the folder's permissions, and that it is on the inbox's file system"
         ) from error
