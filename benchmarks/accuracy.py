@@ -32,6 +32,7 @@ SYSTEMS: dict[str, Callable[[Examples], Predict]] = {
 SMALL_SIZE, SMALL_DRAWS = 20, 5
 MAIL_SPLITS = 10
 OLDER_SHARES = (0.4, 0.5, 0.6, 0.7, 0.8)
+FEW_MAILS, FEW_DRAWS = [(10, 10), (20, 20), (50, 50), (200, 200), (20, 100), (100, 20)], 20
 HAM_LOST = 2
 BOGOFILTER_SPAM = 0.99
 
@@ -144,6 +145,20 @@ def later(data: Path) -> None:
     print_mail("Tested on later mail", np.mean(splits, axis=0).tolist())
 
 
+def few(data: Path) -> None:
+    train, test = mails_of(data, "train"), mails_of(data, "test")
+    ham, spam = ([mail for mail in train if mail.label == label] for label in ("ham", "spam"))
+    rows = []
+    for hams, spams in FEW_MAILS:
+        draws = [
+            trained_then_tested(draw.sample(ham, hams) + draw.sample(spam, spams), test)
+            for draw in map(random.Random, range(FEW_DRAWS))
+        ]
+        cells = [f"{lost:.2%} / {missed:.0%}" for *_, lost, missed in np.mean(draws, axis=0)]
+        rows.append([f"{hams} ham, {spams} spam", *cells])
+    print_table(["Ham lost / spam missed", "bogofilter", "rotext"], rows)
+
+
 def online(data: Path) -> None:
     """Each mail is classified, then learned. rotext refits when due, as `serve` would."""
     mails = mails_of(data, "train", "test")
@@ -174,7 +189,9 @@ def starter(data: Path) -> None:
 
 
 def main() -> None:
-    data, parts = data_and_parts(__doc__, text, small, calibration, mail, later, online, starter)
+    data, parts = data_and_parts(
+        __doc__, text, small, calibration, mail, later, few, online, starter
+    )
     for part in parts:
         part(data)
 

@@ -14,6 +14,7 @@ _HAM_LOST = 0.001
 _ONE_SIDED_95 = 1.645
 _USUAL_LEAD = 3
 _FEWEST_FOR_SURE = 3
+_FEW_HAM = 50
 
 
 def softmax(logits: Floats) -> Floats:
@@ -35,8 +36,8 @@ def sharpness(logits: Floats, temper: Floats) -> Floats:
 
 
 def _spam_floor(ham: int, spam: int) -> float:
-    """From 0.95 to 0.99: the more ham a model saw, the surer it can be, and is asked to be."""
-    doubt = min(max(0.5 / max(ham, 1), 0.01), 0.05)
+    """A few ham say little about the rest of a mailbox, so a small model must be surer."""
+    doubt = 0.005 if ham < _FEW_HAM else 0.01
     # A model that saw more spam than ham leans towards spam, and must make up for it.
     return 1 - doubt * min(1, ham / max(spam, 1))
 

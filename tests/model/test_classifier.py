@@ -1,4 +1,5 @@
 import pickle
+import random
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -182,6 +183,16 @@ def test_repeats_count_once_and_conflicts_are_left_out(caplog):
     assert Classifier.train(TINY + extra).info()["labels"] == {"ham": 1, "spam": 1}
     assert "count once: 1" in caplog.text
     assert "left out: 1: 'Salut' (spam, ham)" in caplog.text
+
+
+@pytest.mark.parametrize("size", [5, 10, 20])
+def test_a_model_of_a_few_mails_seldom_loses_ham(mails, size):
+    ham, spam = ([mail for mail in mails if mail.label == label] for label in ("ham", "spam"))
+    lost = []
+    for draw in map(random.Random, range(15)):
+        small = Classifier.train(draw.sample(ham, size) + draw.sample(spam, size))
+        lost += [verdict.sure and verdict.label == "spam" for verdict in small.classify_many(ham)]
+    assert sum(lost) <= 0.002 * len(lost)
 
 
 def test_two_examples_make_nothing_sure():
