@@ -176,8 +176,9 @@ class _Problem:
         seen = self._counts(fold, range(self.label_count))
         rarity = 1 - np.log(np.maximum(seen, 1)) / np.float32(np.log(np.e * len(self.labels)))
         factors = emphasis(corpus.keys).astype("f4") * rarity**self.recipe.rarity_power
+        kinds = kinds_of(corpus.keys)
         for kind, factor in self.recipe.emphasis.items():
-            factors[kinds_of(corpus.keys) == kind] *= factor
+            factors[kinds == kind] *= factor
         factors = np.square(factors) * (seen >= corpus.min_examples)
         squares = np.zeros_like(seen)
         for label in self._columns:

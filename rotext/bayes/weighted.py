@@ -157,7 +157,7 @@ class Weighted(Method):
         documents, words = bags.distinct_words()
         sums = np.zeros((len(self.padding), bags.size, collapsed.shape[1]))
         sums[0] = sum_by(documents, collapsed.take(words, axis=0), bags.size)
-        if len(sums) > 1:
+        if len(sums) > 1:  # Grouping by part and document at once would cost a sort.
             traits = self._parts_of(bags.forms.terms().take(words)).nonzero()[0]
             sums[1] = sum_by(documents[traits], collapsed.take(words[traits], axis=0), bags.size)
             sums[0] -= sums[1]

@@ -72,11 +72,9 @@ def tokenize_each(chunks: Iterable[str]) -> tuple[list[str], list[int]]:
             and (mark != "." or fold(word) not in _ABBREVIATED)
         ):
             tokens += word, mark
-        elif fold(chunk) == chunk:
-            tokens += _split(chunk)
         else:
             for piece in chunk.split():
-                tokens += _split_as_written(piece)
+                tokens += _split(piece)
         ends.append(len(tokens))
     return tokens, ends
 
@@ -100,14 +98,15 @@ def link_host(folded: str) -> str | None:
     return authority.rpartition("@")[2].partition(":")[0].removeprefix("www.") or None
 
 
-def _split(folded: str) -> list[str]:
+def _split(chunk: str) -> list[str]:
+    folded = fold(chunk)
     # The same as findall, less a tuple of groups for each token.
     tokens = _TOKEN.split(folded)[1 :: _TOKEN.groups + 1]
-    return [part for token in tokens for part in _parted(token)] if "-" in folded else tokens
-
-
-def _split_as_written(chunk: str) -> list[str]:
-    cuts = list(accumulate(map(len, _split(fold(chunk)))))
+    if "-" in folded:
+        tokens = [part for token in tokens for part in _parted(token)]
+    if folded == chunk:
+        return tokens
+    cuts = list(accumulate(map(len, tokens)))
     if widths := folded_widths(chunk):
         # Characters that fold to nothing stay with the token before them.
         ends = list(accumulate(widths))

@@ -383,12 +383,11 @@ def test_no_mutation_raises(path, edits):
 @pytest.mark.parametrize(
     ("label", "codec", "text"),
     [
-        *(("IBM852", "cp852", "Aţi câştigat"), ("x-mac-romanian", "mac-romanian", "Ați câștigat")),
+        ("IBM852", "cp852", "Aţi câştigat"),
+        ("x-mac-romanian", "mac-romanian", "Ați câștigat"),
         ("utf-32", "utf-32", "Ați câștigat"),
-        *(
-            ("windows-1250", "cp1250", "CÂŞTIG GARANTAT"),
-            ("iso-8859-2", "latin2", "Îşi cere scuze"),
-        ),
+        ("windows-1250", "cp1250", "CÂŞTIG GARANTAT"),
+        ("iso-8859-2", "latin2", "Îşi cere scuze"),
         ("", "cp1250", "ÎŞI CERE SCUZE"),
     ],
 )
