@@ -11,6 +11,8 @@ from rotext.romanian import ungarbled
 _NOT_LIKE_ASCII = {"iso-2022-jp", "iso-2022-kr", "utf-7", "utf-16le", "utf-16be", "utf-32"}
 # Romanian ones that browsers lack. Not every codec of Python's is safe to run on a stranger's word.
 _OLD_ROMANIAN = {"ibm852": "cp852", "cp852": "cp852", "x-mac-romanian": "mac-romanian"}
+# What Windows, Unix and DOS save. With more to choose from, chardet is wrong more often.
+_OF_FILES = ("cp1250", "iso8859-16", "cp852")
 
 
 def decode(data: bytes, charset: str = "") -> str:
@@ -21,6 +23,19 @@ def decode(data: bytes, charset: str = "") -> str:
     labelled = "ascii" not in label and map_encoding_to_html5(label)
     others = _OLD_ROMANIAN.get(label) or labelled or "utf-8", "cp1250", "iso8859-16"
     return ungarbled(encodable(bytes_to_str(data, first, fallback_encodings=others)))
+
+
+def decode_file(data: bytes) -> str:
+    """With no label to go by. UTF-8 is spared chardet, whose start would double a short run."""
+    try:
+        return ungarbled(data.decode())
+    except UnicodeDecodeError:
+        from chardet import detect
+
+        likely = detect(
+            data, max_bytes=len(data), include_encodings=_OF_FILES, no_match_encoding="cp1250"
+        )
+        return decode(data, likely["encoding"] or "")
 
 
 def printable(name: str | Path) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from rotext.document import Document
 from rotext.errors import InputError
 from rotext.sources.body import open_message
-from rotext.sources.charsets import decode, printable
+from rotext.sources.charsets import decode_file, printable
 from rotext.sources.columns import Options
 from rotext.sources.emlx import LENGTH_LINE, scan_emlx
 from rotext.sources.html import render
@@ -75,7 +75,7 @@ def scan_stream(
         case "workbook":
             yield from scan_workbook(read_whole(chunks, MAX_TABLE_BYTES), name, label, options)
         case "html":
-            yield Document(render(decode(read_whole(chunks))).text, label, name)
+            yield Document(render(decode_file(read_whole(chunks))).text, label, name)
         case _:
             yield Document("".join(text_lines([read_whole(chunks)])).strip(), label, name)
 

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 
 from rotext.errors import InputError
-from rotext.sources.charsets import decode
+from rotext.sources.charsets import decode, decode_file
 from rotext.sources.limits import MAX_MESSAGE_BYTES, MEGABYTE, too_large
 
 _UTF8_ROMANIAN = re.compile("ă|ș|ț".encode())
@@ -63,9 +63,9 @@ def text_lines(chunks: Iterable[bytes]) -> Iterator[str]:
 def _lines(data: bytes) -> io.StringIO:
     # Fixed-width exports pad with NUL, and DOS ends a file with Ctrl-Z.
     data = data.translate(None, b"\0\x1a")
-    # Where there is UTF-8, rows in another charset may have been appended to it.
-    pieces = data.splitlines(keepends=True) if _UTF8_ROMANIAN.search(data) else [data]
-    return io.StringIO("".join(map(decode, pieces)), newline=None)
+    if _UTF8_ROMANIAN.search(data):  # Rows in another charset may have been appended to it.
+        return io.StringIO("".join(map(decode, data.splitlines(keepends=True))), newline=None)
+    return io.StringIO(decode_file(data), newline=None)
 
 
 def _gunzip(file: io.BufferedReader) -> Iterator[bytes]:

@@ -79,6 +79,20 @@ def test_other_ways_to_save_it(name, table):
     assert pairs(table(FORMS[name], "no-suffix", labelled=True)) == EXPECTED
 
 
+@pytest.mark.parametrize("english_rows", [0, 20_000])
+@pytest.mark.parametrize(
+    ("charset", "text"),
+    [
+        ("cp852", "Vă mulţumim şi vă aşteptăm în ţară până mâine"),
+        ("iso8859-16", "Vă așteptăm în țară cu „oferta” de 5 €"),
+        ("cp1250", "Vă aşteptăm în ţară cu „oferta” de 5 € – mâine"),
+    ],
+)
+def test_a_table_in_an_old_code_page(charset, text, english_rows, table):
+    content = "text\n" + "See you tomorrow\n" * english_rows + text
+    assert table(content.encode(charset))[-1].text == text
+
+
 @pytest.mark.parametrize(
     ("content", "options", "expected"),
     [
