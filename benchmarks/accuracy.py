@@ -1,13 +1,14 @@
-"""Accuracy with default settings, beside scikit-learn, fastText and bogofilter.
+"""Accuracy with default settings, beside scikit-learn, fastText and four mail filters.
 
     python benchmarks/accuracy.py DATA
 
 DATA holds `{laroseda,red,ro-offense,moroco}/{train,test}.jsonl` and
-`spamassassin/{train,test}/{ham,spam}.mbox`. Needs the `benchmark` extra and bogofilter.
+`spamassassin/{train,test}/{ham,spam}.mbox`. Needs the `benchmark` extra, bogofilter, and
+for `mail` also rspamd, spamassassin and spamprobe.
 """
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -15,7 +16,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import peers
 from arguments import data_and_parts
-from peers import ROMANIAN_SETS, Bogofilter, Examples, Predict, examples, print_table
+from filters import BOGOFILTER, EVERY_FILTER, LABELS, Bogofilter, Filter, labelled
+from peers import ROMANIAN_SETS, Examples, Predict, examples, print_table
 from sklearn.metrics import f1_score, roc_auc_score
 
 import rotext
@@ -34,7 +36,8 @@ MAIL_SPLITS = 10
 OLDER_SHARES = (0.4, 0.5, 0.6, 0.7, 0.8)
 FEW_MAILS, FEW_DRAWS = [(10, 10), (20, 20), (50, 50), (200, 200), (20, 100), (100, 20)], 20
 HAM_LOST = 2
-BOGOFILTER_SPAM = 0.99
+
+Filters = dict[str, Filter]
 
 
 def macro_f1(system: Callable[[Examples], Predict], train: Examples, test: Examples) -> float:
@@ -79,31 +82,28 @@ def calibration(data: Path) -> None:
     print_table(["Set", "Calibration error", "Sure", "Right when sure"], rows)
 
 
-def mail_figures(is_spam: list[bool], scores: list[float], flagged: list[bool]) -> list[float]:
-    truth, score, flag = map(np.array, (is_spam, scores, flagged))
+def mail_figures(mails: list[RawMail], scores: list[float], flagged: list[bool]) -> list[float]:
+    truth, score, flag = map(np.array, ([mail.label == "spam" for mail in mails], scores, flagged))
     cutoff = np.sort(score[~truth])[-HAM_LOST - 1]
     missed = np.mean(score[truth] <= cutoff)
     return [1 - roc_auc_score(truth, score), missed, flag[~truth].mean(), np.mean(~flag[truth])]
 
 
-def both_figures(
-    mails: list[RawMail], theirs: list[float], ours: list[rotext.Prediction]
-) -> list[list[float]]:
-    is_spam = [mail.label == "spam" for mail in mails]
-    scores = [prediction.scores.get("spam", 0) for prediction in ours]
-    flagged = [prediction.sure and prediction.label == "spam" for prediction in ours]
-    return [
-        mail_figures(is_spam, theirs, [score >= BOGOFILTER_SPAM for score in theirs]),
-        mail_figures(is_spam, scores, flagged),
-    ]
+def their_figures(mails: list[RawMail], scores: list[float], peer: Filter) -> list[float]:
+    return mail_figures(mails, scores, [score >= peer.spam_from for score in scores])
 
 
-def print_mail(title: str, figures: list[list[float]]) -> None:
+def our_figures(mails: list[RawMail], predictions: list[rotext.Prediction]) -> list[float]:
+    scores = [prediction.scores.get("spam", 0) for prediction in predictions]
+    return mail_figures(mails, scores, [p.sure and p.label == "spam" for p in predictions])
+
+
+def print_mail(title: str, figures: list[list[float]], filters: Filters = BOGOFILTER) -> None:
     print_table(
         [title, "1-AUC", f"Spam missed at {HAM_LOST} ham lost", "Ham lost", "Spam missed"],
         [
             [name, *map(format, row, (".3%", ".1%", ".2%", ".1%"))]
-            for name, row in zip(("bogofilter", "rotext"), figures, strict=True)
+            for name, row in zip([*filters, "rotext"], figures, strict=True)
         ],
     )
 
@@ -112,25 +112,24 @@ def mails_of(data: Path, *parts: str) -> list[RawMail]:
     return [item for part in parts for item in scan(data / "spamassassin" / part)]
 
 
-def as_mbox(mails: Iterable[RawMail]) -> bytes:
-    return b"".join(
-        b"From -\n" + mail.raw.replace(b"\nFrom ", b"\n>From ") + b"\n" for mail in mails
-    )
-
-
-def trained_then_tested(train: list[RawMail], test: list[RawMail]) -> list[list[float]]:
-    with TemporaryDirectory() as folder:
-        peer = Bogofilter(Path(folder))
-        for label in ("ham", "spam"):
-            peer.learn(as_mbox(mail for mail in train if mail.label == label), label)
-        theirs = peer.scores(as_mbox(test), "-M")
+def trained_then_tested(
+    train: list[RawMail], test: list[RawMail], filters: Filters = BOGOFILTER
+) -> list[list[float]]:
+    figures = []
+    for peer in filters.values():
+        with TemporaryDirectory() as folder:
+            figures.append(their_figures(test, peer.scores(Path(folder), train, test), peer))
     ours = list(rotext.Classifier.train(map(load, train)).classify_many(test))
-    return both_figures(test, theirs, ours)
+    return [*figures, our_figures(test, ours)]
 
 
 def mail(data: Path) -> None:
     train, test = mails_of(data, "train"), mails_of(data, "test")
-    print_mail("Trained, then tested", trained_then_tested(train, test))
+    print_mail("Trained, then tested", trained_then_tested(train, test, EVERY_FILTER), EVERY_FILTER)
+
+
+def resplit(data: Path) -> None:
+    train, test = mails_of(data, "train"), mails_of(data, "test")
     mails, splits = train + test, []
     for seed in range(MAIL_SPLITS):
         random.Random(seed).shuffle(mails)
@@ -147,7 +146,7 @@ def later(data: Path) -> None:
 
 def few(data: Path) -> None:
     train, test = mails_of(data, "train"), mails_of(data, "test")
-    ham, spam = ([mail for mail in train if mail.label == label] for label in ("ham", "spam"))
+    ham, spam = (labelled(label, train) for label in LABELS)
     rows = []
     for hams, spams in FEW_MAILS:
         draws = [
@@ -168,14 +167,15 @@ def online(data: Path) -> None:
     with TemporaryDirectory() as folder:
         peer = Bogofilter(Path(folder))
         for item in mails:
-            theirs += peer.scores(item.raw) or [0.5]
-            peer.learn(as_mbox([item]), item.label)
+            theirs += peer.scores([item]) or [0.5]
+            peer.learn([item])
             document = load(item)
             ours.append(model.classify(document) if model.labels else rotext.Prediction("", None))
             model.learn(document, item.label)
             if model.refit_due:
                 model.refit()
-    print_mail("Learning one by one", both_figures(mails, theirs, ours))
+    figures = [their_figures(mails, theirs, BOGOFILTER["bogofilter"]), our_figures(mails, ours)]
+    print_mail("Learning one by one", figures)
 
 
 def starter(data: Path) -> None:
@@ -190,7 +190,7 @@ def starter(data: Path) -> None:
 
 def main() -> None:
     data, parts = data_and_parts(
-        __doc__, text, small, calibration, mail, later, few, online, starter
+        __doc__, text, small, calibration, mail, resplit, later, few, online, starter
     )
     for part in parts:
         part(data)

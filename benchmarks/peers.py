@@ -1,8 +1,7 @@
-"""The programs that rotext is measured against, and the data that they all get."""
+"""The text classifiers that rotext is measured against, and the data that they all get."""
 
 import json
 import re
-import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -69,20 +68,6 @@ def rotext_with(**options: str) -> Callable[[Examples], Predict]:
         return lambda texts: [prediction.label for prediction in model.classify_many(texts)]
 
     return train
-
-
-class Bogofilter:
-    def __init__(self, folder: Path) -> None:
-        self.command = ["bogofilter", "--no-config-file", "-d", str(folder)]
-
-    def learn(self, mbox: bytes, label: str) -> None:
-        flag = "-s" if label == "spam" else "-n"
-        subprocess.run([*self.command, "-M", flag], input=mbox, check=True)
-
-    def scores(self, mail: bytes, *options: str) -> list[float]:
-        """Its exit code is the verdict, so failure shows as missing scores."""
-        done = subprocess.run([*self.command, *options, "-TT"], input=mail, capture_output=True)
-        return [float(score) for score in done.stdout.split()]
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

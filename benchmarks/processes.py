@@ -1,16 +1,17 @@
-"""Runs a program, and measures its wall time and its processes' memory."""
+"""Runs a program or a server, and measures its wall time and its processes' memory."""
 
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 ROTEXT = [sys.executable, "-m", "rotext"]
 SAMPLING_SECONDS = 0.02
+STARTING_SECONDS = 120
 
 
 class Run(NamedTuple):
@@ -51,3 +52,19 @@ def run(command: Sequence[object], watch_memory: bool = True) -> Run:
     if process.returncode:
         raise RuntimeError(f"{command} failed: {notes.decode()}")
     return Run(time.perf_counter() - start, peak / 1e6)
+
+
+@contextmanager
+def listening(command: Sequence[object], address: Path) -> Iterator[int]:
+    """Runs a server, and gives its process id once its socket is there."""
+    log, words = address.with_suffix(".log"), list(map(str, command))
+    with log.open("wb") as file, subprocess.Popen(words, stderr=file) as process:
+        try:
+            deadline = time.monotonic() + STARTING_SECONDS
+            while not address.exists():
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"{command[0]} did not start: {log.read_text()}")
+                time.sleep(0.1)
+            yield process.pid
+        finally:
+            process.terminate()

@@ -21,7 +21,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from processes import ROTEXT, family, memory
+from filters import LABELS, labelled, trained_spamassassin
+from processes import ROTEXT, family, listening, memory
 
 from rotext.delivery.headers import stamp
 from rotext.sources import RawMail, scan
@@ -29,13 +30,11 @@ from rotext.sources import RawMail, scan
 TIMED_MAILS = 500
 # Bayes needs 200 of each label. A small database can only make spamd quicker.
 PEER_EXAMPLES = 300
-PEER_RULES = ("10_default_prefs.cf", "20_aux_tlds.cf", "23_bayes.cf", "60_bayes_stopwords.cf")
 # What a verdict looks like, and how many mails must get one. Bayes declines the shortest.
 PROOFS = {"rotext": (b"X-Rotext-Label: ", 1), "spamd": (b"tests=BAYES_", 0.9)}
 CLIENTS = 100
 LOAD_MAILS = 20_000
 LOAD_STAGES = 10
-STARTING_SECONDS = 120
 
 
 class Measured(NamedTuple):
@@ -78,20 +77,11 @@ def scratch() -> Iterator[Path]:
 
 
 @contextmanager
-def listening(command: list[str], address: Path) -> Iterator[Running]:
-    log = address.with_suffix(".log")
-    with log.open("wb") as file, subprocess.Popen(command, stderr=file) as process:
-        try:
-            deadline = time.monotonic() + STARTING_SECONDS
-            while not address.exists():
-                if process.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"{command[0]} did not start: {log.read_text()}")
-                time.sleep(0.1)
-            server = Running(address, process.pid)
-            server.spamc(b"Subject: first\n\nThe server has finished starting.\n")
-            yield server
-        finally:
-            process.terminate()
+def serving(command: list[str], address: Path) -> Iterator[Running]:
+    with listening(command, address) as pid:
+        server = Running(address, pid)
+        server.spamc(b"Subject: first\n\nThe server has finished starting.\n")
+        yield server
 
 
 @contextmanager
@@ -100,40 +90,23 @@ def rotext_server(data: Path) -> Iterator[Running]:
         model, address = ["--model", str(folder / "model")], folder / "socket"
         train = [*ROTEXT, "train", str(data / "spamassassin" / "train"), *model]
         subprocess.run(train, check=True, capture_output=True)
-        with listening([*ROTEXT, "serve", *model, "--listen", str(address)], address) as server:
+        with serving([*ROTEXT, "serve", *model, "--listen", str(address)], address) as server:
             yield server
 
 
 @contextmanager
 def spamassassin_server(data: Path) -> Iterator[Running]:
-    """With no rule but Bayes, no network tests, and no learning while it scans."""
+    examples = mails_in(data / "spamassassin" / "train")
+    chosen = [mail for label in LABELS for mail in labelled(label, examples)[:PEER_EXAMPLES]]
     with scratch() as folder:
-        for name in ("rules", "site", "bayes", "ham", "spam"):
-            (folder / name).mkdir()
-        for name in PEER_RULES:
-            shutil.copy(Path("/usr/share/spamassassin", name), folder / "rules")
-        (folder / "site/plugins.pre").write_text(
-            "".join(f"loadplugin Mail::SpamAssassin::Plugin::{p}\n" for p in ("Check", "Bayes"))
-        )
-        (folder / "site/local.cf").write_text(
-            f"bayes_path {folder}/bayes/bayes\nbayes_file_mode 0777\n"
-            "bayes_auto_learn 0\nbayes_auto_expire 0\ndns_available no\nreport_safe 0\n"
-        )
-        options = ["--local", f"--configpath={folder}/rules", f"--siteconfigpath={folder}/site"]
-        examples = mails_in(data / "spamassassin" / "train")
-        for label in ("ham", "spam"):
-            chosen = islice((mail for mail in examples if mail.label == label), PEER_EXAMPLES)
-            for number, mail in enumerate(chosen):
-                (folder / label / str(number)).write_bytes(mail.raw)
-            learn = ["sa-learn", *options, f"--prefspath={os.devnull}", f"--{label}"]
-            subprocess.run([*learn, folder / label], check=True, capture_output=True)
+        options = trained_spamassassin(folder, chosen)
         if os.geteuid() == 0:
             shutil.chown(folder / "bayes", "nobody")
             options.append("--username=nobody")
         program = shutil.which("spamd") or "/usr/sbin/spamd"
         address = folder / "socket"
         options += ["--nouser-config", "--syslog=stderr", f"--socketpath={address}"]
-        with listening([program, *options], address) as server:
+        with serving([program, *options], address) as server:
             yield server
 
 

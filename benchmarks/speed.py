@@ -16,8 +16,9 @@ from tempfile import TemporaryDirectory
 
 import peers
 from arguments import data_and_parts
+from filters import Bogofilter
 from lemmas import spacy_lookup
-from peers import Bogofilter, examples, print_table
+from peers import examples, print_table
 from processes import ROTEXT, run
 from spamd import through_spamc
 
@@ -77,9 +78,7 @@ def mail_model(data: Path, folder: Path) -> Path:
 def mbox(data: Path, folder: Path) -> Iterator[Row]:
     everything = folder / "all.mbox"
     everything.write_bytes(b"".join(map(Path.read_bytes, data.glob("spamassassin/*/*.mbox"))))
-    peer = Bogofilter(folder)
-    for label in ("ham", "spam"):
-        peer.learn((data / f"spamassassin/train/{label}.mbox").read_bytes(), label)
+    peer = Bogofilter(folder, list(scan(data / "spamassassin/train")))
     yield from race(
         "Classify an mbox",
         [*ROTEXT, "classify", everything, "--model", mail_model(data, folder)],
