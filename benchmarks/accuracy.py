@@ -8,7 +8,9 @@ for `mail` also rspamd, spamassassin and spamprobe.
 """
 
 import random
+from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -23,7 +25,11 @@ from sklearn.metrics import f1_score, roc_auc_score
 import rotext
 from rotext.sources import RawMail, load, scan
 
-SYSTEMS: dict[str, Callable[[Examples], Predict]] = {
+Systems = dict[str, Callable[[Examples], Predict]]
+Splits = Callable[[Examples, Examples], list[tuple[Examples, Examples]]]
+Filters = dict[str, Filter]
+
+SYSTEMS: Systems = {
     "scikit-learn, counts and naive Bayes": peers.naive_bayes,
     "fastText": peers.fasttext,
     "scikit-learn, TF-IDF and linear SVM": peers.tfidf_svm,
@@ -32,43 +38,62 @@ SYSTEMS: dict[str, Callable[[Examples], Predict]] = {
     "rotext": peers.rotext_with(),
 }
 SMALL_SIZE, SMALL_DRAWS = 20, 5
+COMMONEST, RAREST = 400, 20
 MAIL_SPLITS = 10
 OLDER_SHARES = (0.4, 0.5, 0.6, 0.7, 0.8)
 FEW_MAILS, FEW_DRAWS = [(10, 10), (20, 20), (50, 50), (200, 200), (20, 100), (100, 20)], 20
 HAM_LOST = 2
-
-Filters = dict[str, Filter]
 
 
 def macro_f1(system: Callable[[Examples], Predict], train: Examples, test: Examples) -> float:
     return 100 * f1_score(test.labels, system(train)(test.texts), average="macro")
 
 
-def small_sample(train: Examples, seed: int) -> Examples:
-    rows = [row for row in zip(*train, strict=True) if row[0].strip()]
+def sample(given: Examples, sizes: dict[str, int], seed: int) -> Examples:
+    """So many examples of each label, or all that it has."""
+    rows = [row for row in zip(*given, strict=True) if row[0].strip()]
     random.Random(seed).shuffle(rows)
-    labels = sorted(set(train.labels))
-    chosen = [row for label in labels for row in [r for r in rows if r[1] == label][:SMALL_SIZE]]
+    chosen = [row for label in sizes for row in [r for r in rows if r[1] == label][: sizes[label]]]
     random.Random(seed).shuffle(chosen)
     return Examples(*map(list, zip(*chosen, strict=True)))
 
 
-def print_f1(data: Path, title: str, samples: Callable[[Examples], list[Examples]]) -> None:
-    sets = [(examples(data, n, "train"), examples(data, n, "test")) for n in ROMANIAN_SETS]
+def print_f1(data: Path, title: str, splits: Splits, systems: Systems = SYSTEMS) -> None:
+    sets = [splits(examples(data, n, "train"), examples(data, n, "test")) for n in ROMANIAN_SETS]
     rows = []
-    for name, system in SYSTEMS.items():
-        scores = [fmean(macro_f1(system, s, test) for s in samples(train)) for train, test in sets]
+    for name, system in systems.items():
+        scores = [fmean(macro_f1(system, *split) for split in each) for each in sets]
         rows.append([name, *(f"{score:.1f}" for score in (*scores, fmean(scores)))])
     print_table([title, *ROMANIAN_SETS, "Mean"], rows)
 
 
 def text(data: Path) -> None:
-    print_f1(data, "Macro-F1, %", lambda train: [train])
+    print_f1(data, "Macro-F1, %", lambda train, test: [(train, test)])
 
 
 def small(data: Path) -> None:
-    title = f"Macro-F1, %, {SMALL_SIZE} examples a label"
-    print_f1(data, title, lambda train: [small_sample(train, seed) for seed in range(SMALL_DRAWS)])
+    def splits(train: Examples, test: Examples) -> list[tuple[Examples, Examples]]:
+        sizes = dict.fromkeys(sorted(set(train.labels)), SMALL_SIZE)
+        return [(sample(train, sizes, seed), test) for seed in range(SMALL_DRAWS)]
+
+    print_f1(data, f"Macro-F1, %, {SMALL_SIZE} examples a label", splits)
+
+
+def imbalanced(data: Path) -> None:
+    def splits(train: Examples, test: Examples) -> list[tuple[Examples, Examples]]:
+        labels = [label for label, _ in Counter(train.labels).most_common()]
+        steps = np.geomspace(COMMONEST, RAREST, len(labels)).round().astype(int).tolist()
+        sizes = dict(zip(labels, steps, strict=True))
+        # The test part gets the same proportions, at the largest size that it can fill.
+        scale = min(test.labels.count(label) / size for label, size in sizes.items())
+        tested = {label: round(scale * size) for label, size in sizes.items()}
+        return [(sample(train, sizes, s), sample(test, tested, s)) for s in range(SMALL_DRAWS)]
+
+    weighted = {
+        "scikit-learn, SVM with balanced weights": partial(peers.tfidf_svm, class_weight="balanced")
+    }
+    title = f"Macro-F1, %, labels of {COMMONEST} down to {RAREST}"
+    print_f1(data, title, splits, weighted | SYSTEMS)
 
 
 def calibration(data: Path) -> None:
@@ -190,7 +215,7 @@ def starter(data: Path) -> None:
 
 def main() -> None:
     data, parts = data_and_parts(
-        __doc__, text, small, calibration, mail, resplit, later, few, online, starter
+        __doc__, text, small, imbalanced, calibration, mail, resplit, later, few, online, starter
     )
     for part in parts:
         part(data)

@@ -32,7 +32,7 @@ def naive_bayes(train: Examples) -> Predict:
     return make_pipeline(CountVectorizer(), MultinomialNB()).fit(*train).predict
 
 
-def tfidf_svm(train: Examples) -> Predict:
+def tfidf_svm(train: Examples, class_weight: str | None = None) -> Predict:
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.pipeline import make_pipeline, make_union
     from sklearn.svm import LinearSVC
@@ -41,7 +41,7 @@ def tfidf_svm(train: Examples) -> Predict:
         TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2)),
         TfidfVectorizer(sublinear_tf=True, analyzer="char_wb", ngram_range=(2, 5)),
     )
-    return make_pipeline(features, LinearSVC(C=0.5)).fit(*train).predict
+    return make_pipeline(features, LinearSVC(C=0.5, class_weight=class_weight)).fit(*train).predict
 
 
 def fasttext(train: Examples) -> Predict:
