@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 
 from rotext.errors import InputError
 from rotext.sources.charsets import decode, decode_file
@@ -48,9 +48,10 @@ def read_whole(chunks: Iterable[bytes], limit: int = MAX_MESSAGE_BYTES) -> bytes
 def text_lines(chunks: Iterable[bytes]) -> Iterator[str]:
     """Decoded lines, each ending in a line feed (but perhaps the last)."""
     pending = bytearray()
-    for chunk in chunks:
-        # A final carriage return waits for the line feed that may follow it.
-        end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
+    for chunk, more in pairwise(chain(chunks, [b""])):
+        # A final carriage return waits for the line feed that may follow it. The last chunk stays
+        # whole, as a line on its own is too little to tell a code page by.
+        end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1 if more else 0
         if end:
             yield from _lines(bytes(pending) + chunk[:end])
             pending.clear()

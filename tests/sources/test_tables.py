@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import zipfile
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -79,7 +80,7 @@ def test_other_ways_to_save_it(name, table):
     assert pairs(table(FORMS[name], "no-suffix", labelled=True)) == EXPECTED
 
 
-@pytest.mark.parametrize("english_rows", [0, 20_000])
+@pytest.mark.parametrize("plain_rows", [0, 20_000])
 @pytest.mark.parametrize(
     ("charset", "text"),
     [
@@ -88,9 +89,23 @@ def test_other_ways_to_save_it(name, table):
         ("cp1250", "Vă aşteptăm în ţară cu „oferta” de 5 € – mâine"),
     ],
 )
-def test_a_table_in_an_old_code_page(charset, text, english_rows, table):
-    content = "text\n" + "See you tomorrow\n" * english_rows + text
+def test_a_table_in_an_old_code_page(charset, text, plain_rows, table):
+    content = "text\n" + "Va multumim pentru comanda\n" * plain_rows + text
     assert table(content.encode(charset))[-1].text == text
+
+
+def test_a_last_line_with_no_end_has_the_code_page_of_the_rest(table):
+    text = "Vă aşteptăm în ţară până mâine, să vă mulţumim.\ná"
+    assert table(text.encode("cp852"), "t.txt")[0].text == text
+
+
+@pytest.mark.parametrize(
+    "rare", ["5 €", "s’a dus", "café", "20 °C", "© 2024", "«da»", "a\xa0b", "„da”", "…"]
+)
+def test_one_sign_beyond_ascii_does_not_pass_for_another_code_page(rare, table):
+    for mail in islice(read("mail"), 0, None, 20):
+        text = f"{fold(mail.text).encode('ascii', 'ignore').decode().strip()} {rare}"
+        assert table(text.encode("cp1250"), "t.txt")[0].text == text
 
 
 @pytest.mark.parametrize(
