@@ -11,8 +11,9 @@ from rotext.romanian import ungarbled
 _NOT_LIKE_ASCII = {"iso-2022-jp", "iso-2022-kr", "utf-7", "utf-16le", "utf-16be", "utf-32"}
 # Romanian ones that browsers lack. Not every codec of Python's is safe to run on a stranger's word.
 _OLD_ROMANIAN = {"ibm852": "cp852", "cp852": "cp852", "x-mac-romanian": "mac-romanian"}
-# chardet confuses the last two, which are read alike. Offered one, it loses a lone € or ’.
-_DETECTED, _LIKE_WINDOWS = ("iso8859-16", "cp852"), ("cp1250", "iso8859-2")
+_OF_FILES = ("cp1250", "iso8859-2", "iso8859-16", "cp852")
+# What Windows-1250 would garble. Without these, chardet's choice is close to a toss-up.
+_TELLTALES = {"iso8859-16": "„”€".encode("iso8859-16"), "cp852": "ăâî".encode("cp852")}
 
 
 def decode(data: bytes, charset: str = "") -> str:
@@ -34,9 +35,9 @@ def decode_file(data: bytes) -> str:
 
         # It reads only so far, and plain lines tell it nothing.
         lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
-        found = detect(lines, include_encodings=_DETECTED + _LIKE_WINDOWS, no_match_encoding=None)
-        charset = found["encoding"] if found["language"] == "ro" else None
-        return decode(data, charset if charset in _DETECTED else "")
+        found = detect(lines, include_encodings=_OF_FILES, no_match_encoding=None)["encoding"] or ""
+        is_borne_out = any(byte in lines for byte in _TELLTALES.get(found, b""))
+        return decode(data, found if is_borne_out else "")
 
 
 def printable(name: str | Path) -> str:

@@ -100,7 +100,7 @@ def test_a_last_line_with_no_end_has_the_code_page_of_the_rest(table):
 
 
 @pytest.mark.parametrize(
-    "rare", ["5 €", "s’a dus", "café", "20 °C", "© 2024", "«da»", "a\xa0b", "„da”", "…"]
+    "rare", ["5 €", "s’a dus", "café", "20 °C", "© 2024", "«da»", "2 × 3", "a\xa0b", "„da”", "…"]
 )
 def test_one_sign_beyond_ascii_does_not_pass_for_another_code_page(rare, table):
     for mail in islice(read("mail"), 0, None, 20):
