@@ -29,7 +29,7 @@ def decode(data: bytes, charset: str = "") -> str:
 def decode_file(data: bytes) -> str:
     """With no label to go by. UTF-8 is spared chardet, whose start would double a short run."""
     try:
-        return ungarbled(data.decode())
+        return ungarbled(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         from chardet import detect
 

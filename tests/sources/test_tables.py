@@ -80,6 +80,10 @@ def test_other_ways_to_save_it(name, table):
     assert pairs(table(FORMS[name], "no-suffix", labelled=True)) == EXPECTED
 
 
+def test_a_second_byte_order_mark_is_dropped_too(table):
+    assert pairs(table("\ufeff\ufeff" + JSON_LINES, "t.jsonl", labelled=True)) == EXPECTED
+
+
 @pytest.mark.parametrize("plain_rows", [0, 20_000])
 @pytest.mark.parametrize(
     ("charset", "text"),
