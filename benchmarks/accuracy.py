@@ -18,16 +18,16 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import peers
 from arguments import data_and_parts
-from filters import BOGOFILTER, EVERY_FILTER, LABELS, Bogofilter, Filter, labelled
+from filters import BOGOFILTER, EVERY_FILTER, LABELS, Bogofilter, Filter, labelled, mails_of
 from peers import ROMANIAN_SETS, Examples, Predict, examples, print_table
 from sklearn.metrics import f1_score, roc_auc_score
 
 import rotext
-from rotext.sources import RawMail, load, scan
+from rotext.sources import RawMail, load
 
 Systems = dict[str, Callable[[Examples], Predict]]
 Splits = Callable[[Examples, Examples], list[tuple[Examples, Examples]]]
-Filters = dict[str, Filter]
+Filters = tuple[Filter, ...]
 
 SYSTEMS: Systems = {
     "scikit-learn, counts and naive Bayes": peers.naive_bayes,
@@ -123,25 +123,22 @@ def our_figures(mails: list[RawMail], predictions: list[rotext.Prediction]) -> l
     return mail_figures(mails, scores, [p.sure and p.label == "spam" for p in predictions])
 
 
-def print_mail(title: str, figures: list[list[float]], filters: Filters = BOGOFILTER) -> None:
+def print_mail(title: str, figures: list[list[float]], filters: Filters = (BOGOFILTER,)) -> None:
+    names = [*(peer.name for peer in filters), "rotext"]
     print_table(
         [title, "1-AUC", f"Spam missed at {HAM_LOST} ham lost", "Ham lost", "Spam missed"],
         [
             [name, *map(format, row, (".3%", ".1%", ".2%", ".1%"))]
-            for name, row in zip([*filters, "rotext"], figures, strict=True)
+            for name, row in zip(names, figures, strict=True)
         ],
     )
 
 
-def mails_of(data: Path, *parts: str) -> list[RawMail]:
-    return [item for part in parts for item in scan(data / "spamassassin" / part)]
-
-
 def trained_then_tested(
-    train: list[RawMail], test: list[RawMail], filters: Filters = BOGOFILTER
+    train: list[RawMail], test: list[RawMail], filters: Filters = (BOGOFILTER,)
 ) -> list[list[float]]:
     figures = []
-    for peer in filters.values():
+    for peer in filters:
         with TemporaryDirectory() as folder:
             figures.append(their_figures(test, peer.scores(Path(folder), train, test), peer))
     ours = list(rotext.Classifier.train(map(load, train)).classify_many(test))
@@ -199,7 +196,7 @@ def online(data: Path) -> None:
             model.learn(document, item.label)
             if model.refit_due:
                 model.refit()
-    figures = [their_figures(mails, theirs, BOGOFILTER["bogofilter"]), our_figures(mails, ours)]
+    figures = [their_figures(mails, theirs, BOGOFILTER), our_figures(mails, ours)]
     print_mail("Learning one by one", figures)
 
 

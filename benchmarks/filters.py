@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from processes import listening
 
-from rotext.sources import RawMail
+from rotext.sources import RawMail, scan
 
 LABELS = ("ham", "spam")
 SPAMASSASSIN_RULES = (
@@ -59,9 +59,14 @@ Mails = Sequence[RawMail]
 
 
 class Filter(NamedTuple):
+    name: str
     scores: Callable[[Path, Mails, Mails], list[float]]
     spam_from: float
     """The score from which it says spam by default."""
+
+
+def mails_of(data: Path, *parts: str) -> list[RawMail]:
+    return [item for part in parts for item in scan(data / "spamassassin" / part)]
 
 
 def as_mbox(mails: Iterable[RawMail]) -> bytes:
@@ -160,10 +165,10 @@ def rspamd(folder: Path, train: Mails, test: Mails) -> list[float]:
     return [(1 + json.loads(answer)["score"]) / 2 for answer in answers.splitlines() if answer]
 
 
-BOGOFILTER = {"bogofilter": Filter(bogofilter, 0.99)}
-EVERY_FILTER = {
-    "Rspamd": Filter(rspamd, 0.501),
-    "SpamProbe": Filter(spamprobe, 0.6),
-    "SpamAssassin": Filter(spamassassin, 0.99),
-    **BOGOFILTER,
-}
+BOGOFILTER = Filter("bogofilter", bogofilter, 0.99)
+EVERY_FILTER = (
+    Filter("Rspamd", rspamd, 0.501),
+    Filter("SpamProbe", spamprobe, 0.6),
+    Filter("SpamAssassin", spamassassin, 0.99),
+    BOGOFILTER,
+)

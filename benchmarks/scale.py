@@ -14,6 +14,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from filters import mails_of
 from peers import examples, print_table
 from processes import ROTEXT, Run, run
 
@@ -36,7 +37,7 @@ def altered(text: str, chance: random.Random) -> str:
 
 def altered_mails(data: Path, count: int) -> Iterator[tuple[str, bytes]]:
     chance = random.Random(count)
-    originals = [item for part in ("train", "test") for item in scan(data / "spamassassin" / part)]
+    originals = mails_of(data, "train", "test")
     chance.shuffle(originals)
     for number, item in enumerate(islice(cycle(originals), count)):
         head, _, body = item.raw.decode("latin-1").partition("\n\n")

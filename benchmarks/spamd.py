@@ -21,11 +21,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from filters import LABELS, labelled, trained_spamassassin
+from filters import LABELS, labelled, mails_of, trained_spamassassin
 from processes import ROTEXT, family, listening, memory
 
 from rotext.delivery.headers import stamp
-from rotext.sources import RawMail, scan
+from rotext.sources import RawMail
 
 TIMED_MAILS = 500
 # Bayes needs 200 of each label. A small database can only make spamd quicker.
@@ -65,10 +65,6 @@ class Running(NamedTuple):
         return sum(map(int, chain.from_iterable(fields))) / os.sysconf("SC_CLK_TCK")
 
 
-def mails_in(folder: Path) -> list[RawMail]:
-    return [item for item in scan(folder, labelled=True) if isinstance(item, RawMail)]
-
-
 @contextmanager
 def scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as name:
@@ -96,7 +92,7 @@ def rotext_server(data: Path) -> Iterator[Running]:
 
 @contextmanager
 def spamassassin_server(data: Path) -> Iterator[Running]:
-    examples = mails_in(data / "spamassassin" / "train")
+    examples = mails_of(data, "train")
     chosen = [mail for label in LABELS for mail in labelled(label, examples)[:PEER_EXAMPLES]]
     with scratch() as folder:
         options = trained_spamassassin(folder, chosen)
@@ -112,7 +108,7 @@ def spamassassin_server(data: Path) -> Iterator[Running]:
 
 def through_spamc(data: Path) -> dict[str, dict[str, Measured]]:
     """By stage, for `rotext` and `spamd`. They take turns at each mail, and see it once."""
-    mails = mails_in(data / "spamassassin" / "test")
+    mails = mails_of(data, "test")
     step = max(3, len(mails) // TIMED_MAILS)
     between = [mail for number, mail in enumerate(mails) if number % step > 1]
     with rotext_server(data) as ours, spamassassin_server(data) as theirs:
@@ -154,7 +150,7 @@ def comes_back_whole(server: Running, mail: bytes) -> bool:
 
 
 def print_load(data: Path) -> None:
-    mails = cycle(mail.raw for mail in mails_in(data / "spamassassin" / "test"))
+    mails = cycle(mail.raw for mail in mails_of(data, "test"))
     stage = LOAD_MAILS // LOAD_STAGES
     print(f"| Mails, {CLIENTS} clients | Errors | Mails a second | MB |\n|---|---|---|---|")
     errors = 0

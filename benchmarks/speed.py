@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 import peers
 from arguments import data_and_parts
-from filters import Bogofilter
+from filters import Bogofilter, mails_of
 from lemmas import spacy_lookup
 from peers import examples, print_table
 from processes import ROTEXT, run
@@ -78,7 +78,7 @@ def mail_model(data: Path, folder: Path) -> Path:
 def mbox(data: Path, folder: Path) -> Iterator[Row]:
     everything = folder / "all.mbox"
     everything.write_bytes(b"".join(map(Path.read_bytes, data.glob("spamassassin/*/*.mbox"))))
-    peer = Bogofilter(folder, list(scan(data / "spamassassin/train")))
+    peer = Bogofilter(folder, mails_of(data, "train"))
     yield from race(
         "Classify an mbox",
         [*ROTEXT, "classify", everything, "--model", mail_model(data, folder)],
