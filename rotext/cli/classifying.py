@@ -9,9 +9,6 @@ from rotext.cli import options, verdicts
 from rotext.cli.output import Format, print_json, print_records, print_rows
 from rotext.errors import UsageError
 
-# The reader cannot feed more, and each holds a cache of words.
-_MOST_WORKERS = 4
-
 
 def classify(
     inputs: options.Inputs = None,
@@ -21,9 +18,7 @@ def classify(
     min_precision: options.MinPrecision = None,
     text_column: options.TextColumn = None,
     sheet: options.Sheet = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, help="Processes for large input. By default, one a core.")
-    ] = None,
+    workers: options.Workers = None,
 ) -> None:
     """Give each text, table row or mail its best label.
 
@@ -37,7 +32,7 @@ def classify(
         options.note_precision(classifier)
     if format is Format.csv:
         items, originals = tee(items)
-    predictions = classifier.classify_many(items, workers or min(options.cores(), _MOST_WORKERS))
+    predictions = classifier.classify_many(items, options.workers_for(workers))
     with verdicts.watched(predictions, "Classifying") as predictions:
         if format is Format.csv:
             verdicts.print_csv(originals, predictions)

@@ -17,6 +17,9 @@ from rotext.model.settings import ANALYZERS, METHODS
 if TYPE_CHECKING:
     from rotext.sources.mail import Item
 
+# The reader cannot feed more, and each holds a cache of words.
+_MOST_WORKERS = 4
+
 
 def model_option(help: str, envvar: str | None = "ROTEXT_MODEL") -> Any:
     return typer.Option("--model", "-m", metavar="FILE", envvar=envvar, readable=False, help=help)
@@ -69,6 +72,9 @@ MinPrecision = Annotated[
     float | None,
     typer.Option(metavar="SHARE", help="Be sure only where this precision holds, such as 0.99."),
 ]
+Workers = Annotated[
+    int | None, typer.Option(min=1, help="Processes for large input. By default, one a core.")
+]
 
 TextColumn = Annotated[str | None, text_option("NAME", "A table's text column.")]
 LabelColumn = Annotated[str | None, text_option("NAME", "A table's label column.")]
@@ -104,6 +110,10 @@ def note_precision(classifier: "rotext.Classifier") -> None:
 
         for message in precision_notes(classifier, precision):
             note(message)
+
+
+def workers_for(wanted: int | None) -> int:
+    return wanted or min(cores(), _MOST_WORKERS)
 
 
 def cores() -> int:

@@ -31,6 +31,7 @@ def train(
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
     sheet: options.Sheet = None,
+    workers: options.Workers = None,
     force: options.Force = False,
     format: options.Output = Format.table,
 ) -> None:
@@ -48,7 +49,8 @@ def train(
     )
     with progress_bars():
         classifier = rotext.Classifier.train(
-            track(documents, "Reading"),
+            documents,
+            workers=options.workers_for(workers),
             method=method,
             analyzer=analyzer,
             pieces=pieces,

@@ -36,19 +36,19 @@ def run(dataset: Dataset, trials: Sequence[Trial], workers: int, name: str) -> I
     # No trial is then timed loading a lexicon, and a missing pipeline is found at once.
     for method, analyzer in dict.fromkeys((t.settings.method, t.settings.analyzer) for t in trials):
         Classifier.train([("da", "1"), ("nu", "0")], method=method, analyzer=analyzer)
-    workers = min(workers, len(trials))
     characters = len(trials) * sum(len(document.text) for document in dataset.documents)
-    if workers > 1 and characters > _CHARACTERS_WORTH_WORKERS:
-        outcomes = map_in_workers(partial(_attempt, dataset), trials, workers)
+    if (at_once := min(workers, len(trials))) > 1 and characters > _CHARACTERS_WORTH_WORKERS:
+        outcomes = map_in_workers(partial(_attempt, dataset, 1), trials, at_once)
     else:
-        outcomes = (_attempt(dataset, trial) for trial in trials)
+        outcomes = (_attempt(dataset, workers, trial) for trial in trials)
     return progress.track(outcomes, name, len(trials))
 
 
-def _attempt(dataset: Dataset, trial: Trial) -> Outcome:
+def _attempt(dataset: Dataset, workers: int, trial: Trial) -> Outcome:
     start = perf_counter()
     with _without_training_notes():
-        classifier = Classifier.train(dataset.take(trial.split.train), **asdict(trial.settings))
+        examples = dataset.take(trial.split.train)
+        classifier = Classifier.train(examples, workers=workers, **asdict(trial.settings))
     return Outcome.of(classifier, dataset, trial.split.test, trial.detail, perf_counter() - start)
 
 

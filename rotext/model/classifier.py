@@ -24,7 +24,6 @@ from rotext.model.records import State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Options, Settings
 from rotext.model.store import FORMAT, Store
-from rotext.model.streaming import predict_many
 from rotext.paths import bundled
 from rotext.sources import label_key
 
@@ -52,10 +51,10 @@ class Classifier:
         self._open(Store.new(State(Settings(**options))))
 
     @classmethod
-    def train(cls, data: Data, **options: Unpack[Options]) -> Self:
+    def train(cls, data: Data, *, workers: int = 1, **options: Unpack[Options]) -> Self:
         """Repeated examples count once, and those that stand under two labels are left out."""
         settings = Settings(**options)
-        examples, marked_as_spam = distinct_examples(labelled(data), settings)
+        examples, marked_as_spam = distinct_examples(labelled(data), settings, workers)
         labels = sorted({example.label for example in examples})
         require_two_labels(labels)
         if settings.spam_label:
@@ -88,7 +87,7 @@ class Classifier:
 
     def classify_many(self, documents: Iterable[Given], workers: int = 1) -> Iterator[Prediction]:
         """Streams a prediction for each document, in order. Workers start on large input only."""
-        return predict_many(self._scorer(), as_items(documents), workers)
+        return self._scorer().predict_many(as_items(documents), workers)
 
     def explain(self, document: Given, label: str | None = None) -> Explanation:
         """Takes apart the score of `label`, by default the best one."""

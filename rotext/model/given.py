@@ -7,6 +7,7 @@ from dataclasses import replace
 from rotext.document import Document
 from rotext.errors import UsageError
 from rotext.sources import RawMail, load, read
+from rotext.sources.inputs import Documents, unparsed
 from rotext.sources.mail import Item
 
 Given = str | bytes | Document | RawMail
@@ -31,7 +32,7 @@ def as_item(given: Given) -> Item:
 def as_items(many: Iterable[Given]) -> Iterator[Item]:
     if isinstance(many, str | bytes | os.PathLike | Item):
         raise UsageError("many documents were expected; give a list, or rotext.read(path)")
-    return map(as_item, many)
+    return map(as_item, unparsed(many, labelled=False))
 
 
 def as_document(given: Given, label: str | None = None) -> Document:
@@ -41,16 +42,17 @@ def as_document(given: Given, label: str | None = None) -> Document:
 
 def labelled(data: Data) -> Iterator[Document]:
     if isinstance(data, str | os.PathLike):
-        yield from read(data, labelled=True)
-        return
-    for example in data:
-        match example:
-            case Document():
-                yield example
-            case [given, str(label)]:
-                yield as_document(given, label)
-            case _:
-                raise UsageError(
-                    f"{example!r:.60} is not an example; give (text, label) pairs whose labels "
-                    "are strings, labelled Documents, or a path"
-                )
+        return read(data, labelled=True)
+    return data if isinstance(data, Documents) else map(_labelled_document, data)
+
+
+def _labelled_document(example: Document | tuple[Given, str]) -> Document:
+    match example:
+        case Document():
+            return example
+        case [given, str(label)]:
+            return as_document(given, label)
+    raise UsageError(
+        f"{example!r:.60} is not an example; give (text, label) pairs whose labels "
+        "are strings, labelled Documents, or a path"
+    )

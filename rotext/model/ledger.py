@@ -3,16 +3,21 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
+from itertools import chain, tee
 from typing import NamedTuple
 
 from rotext.bayes.bags import Bag
 from rotext.document import Document, SpamLabel, encodable
 from rotext.errors import InputError
 from rotext.model.analyzers import Analyzer
+from rotext.model.batches import batched, map_batches
 from rotext.model.glossary import Glossary
-from rotext.model.reader import Reader, batched, document_size
+from rotext.model.reader import Reader
 from rotext.model.settings import Settings
+from rotext.progress import track
+from rotext.sources.inputs import note_skipped, unparsed
 from rotext.sources.labels import Spellings
+from rotext.sources.mail import Item, RawMail, load
 
 log = logging.getLogger(__name__)
 
@@ -37,21 +42,42 @@ def digest_of(document: Document, analyzer: Analyzer) -> bytes:
     return blake2b(identity, digest_size=16).digest()
 
 
+class _Packer:
+    """Makes of each document what a ledger keeps, or None if it cannot be read."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._reader = Reader(settings, Glossary())
+
+    def __reduce__(self) -> tuple[type["_Packer"], tuple[Settings]]:
+        return _Packer, (self._settings,)
+
+    def pack(self, items: Sequence[Item]) -> list[tuple[bytes, float | None, Bag] | None]:
+        if self._reader.is_full:
+            self._reader = Reader(self._settings, Glossary())
+        documents = list(map(load, items))
+        bags = self._reader.read(documents).pack()
+        return [
+            None if each.error else (digest_of(each, self._reader.analyzer), each.date, bag)
+            for each, bag in zip(documents, bags, strict=True)
+        ]
+
+
 def as_examples(
-    documents: Iterable[Document], settings: Settings
-) -> Iterator[tuple[Document, Example]]:
-    reader = Reader(settings, Glossary())
-    for batch in batched(documents, document_size):
-        if reader.is_full:
-            reader = Reader(settings, Glossary())
-        for document, bag in zip(batch, reader.read(batch).pack(), strict=True):
-            if document.error:
-                raise InputError(f"{document.id} cannot be learned: {document.error}")
-            if not (label := " ".join(encodable(document.label or "").split())):
-                raise InputError(
-                    f"{document.id or 'an example'} has no label; give every example one"
-                )
-            yield document, Example(digest_of(document, reader.analyzer), label, document.date, bag)
+    documents: Iterable[Document], settings: Settings, workers: int = 1
+) -> Iterator[tuple[Item, Example]]:
+    items, sent = tee(unparsed(documents, labelled=True))
+    packed = chain.from_iterable(map_batches(_Packer.pack, _Packer(settings), sent, workers))
+    for item, parts in zip(items, packed, strict=True):
+        if parts:
+            if not (label := " ".join(encodable(item.label or "").split())):
+                raise InputError(f"{item.id or 'an example'} has no label; give every example one")
+            digest, date, bag = parts
+            yield item, Example(digest, label, date, bag)
+        elif isinstance(item, RawMail):
+            note_skipped(load(item))
+        else:
+            raise InputError(f"{item.id} cannot be learned: {item.error}")
 
 
 def require_two_labels(labels: Sequence[str]) -> None:
@@ -64,7 +90,7 @@ def require_two_labels(labels: Sequence[str]) -> None:
 
 
 def distinct_examples(
-    documents: Iterable[Document], settings: Settings
+    documents: Iterable[Document], settings: Settings, workers: int
 ) -> tuple[list[Example], str | None]:
     """Each example once, without those under two labels; and the label marked as spam, if any."""
     examples: dict[bytes, Example] = {}
@@ -72,16 +98,16 @@ def distinct_examples(
     conflicts: dict[bytes, str] = {}
     repeats = 0
     spam = None
-    for document, example in as_examples(documents, settings):
+    for item, example in track(as_examples(documents, settings, workers), "Reading"):
         label = spellings[example.label]
-        if isinstance(document.label, SpamLabel):
+        if isinstance(item.label, SpamLabel):
             spam = label
         if (first := examples.get(example.digest)) is None:
             examples[example.digest] = example._replace(label=label)
         elif first.label == label:
             repeats += 1
         else:
-            name = document.id or repr(document.content[:40])
+            name = item.id or repr(load(item).content[:40])
             conflicts[example.digest] = f"{name} ({first.label}, {label})"
     if repeats:
         log.warning("examples that repeat an earlier one and count once: %d", repeats)

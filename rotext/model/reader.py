@@ -1,8 +1,7 @@
 """The one analysis path: documents to bags of forms, with each distinct chunk analysed once."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,31 +15,9 @@ from rotext.model.glossary import Glossary, Meanings
 from rotext.model.settings import Settings
 from rotext.romanian import tokenize, tokenize_each
 
-T = TypeVar("T")
-
 _LONGEST_FORM = 80
-_BATCH_CHARACTERS = 300_000
-_LARGEST_BATCH = 4096
 _CACHED_FORMS = 150_000
 _CACHED_BYTES = 6_000_000
-
-
-def batched(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    """Runs of items that are large enough for NumPy to pay, and small enough to stay in cache."""
-    batch: list[T] = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += size_of(item)
-        if size >= _BATCH_CHARACTERS or len(batch) == _LARGEST_BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def document_size(document: Document) -> int:
-    return len(document.text)
 
 
 class Reader:

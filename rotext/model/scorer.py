@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from rotext.bayes.forms import Growing
 from rotext.bayes.keys import Kind, kinds_of
 from rotext.bayes.table import Scores
 from rotext.document import Document
+from rotext.model.batches import map_batches
 from rotext.model.fit import Fit
 from rotext.model.ledger import Example, batched_bags
 from rotext.model.prediction import Explanation, Prediction, Share
@@ -50,6 +52,10 @@ class Scorer:
 
     def predict(self, item: Item) -> Prediction:
         return self.predictions(self.assess([item]))[0]
+
+    def predict_many(self, items: Iterable[Item], workers: int) -> Iterator[Prediction]:
+        assessments = map_batches(Scorer.assess, self, items, workers)
+        return chain.from_iterable(map(self.predictions, assessments))
 
     def assess(self, items: Sequence[Item]) -> Assessment:
         documents = [load(item, dated=False) for item in items]

@@ -5,11 +5,11 @@ import logging
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, UsageError
@@ -22,11 +22,34 @@ from rotext.sources.mail import Item, RawMail, load
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 
 class _Source(NamedTuple):
     name: str
     items: Callable[[Options], Iterator[Item]]
     label: str | None = None
+
+
+class Documents(Iterator[Document]):
+    """What `read` returns. It parses each mail only when asked for it."""
+
+    def __init__(self, items: Iterator[Item], labelled: bool) -> None:
+        self.items = items
+        self.labelled = labelled
+
+    def __next__(self) -> Document:
+        while (document := load(next(self.items))).error and self.labelled:
+            note_skipped(document)
+        return document
+
+
+def unparsed(many: Iterable[T], labelled: bool) -> Iterable[T | Item]:
+    """The rest of what `read` found, so that workers can parse the mail. Else `many` as it is.
+
+    A caller that asks for `labelled` items must skip the mail that cannot be read.
+    """
+    return many.items if isinstance(many, Documents) and many.labelled == labelled else many
 
 
 def read(
@@ -46,8 +69,7 @@ def read(
     items = scan(
         *inputs, labelled=labelled, text_column=text_column, label_column=label_column, sheet=sheet
     )
-    documents = map(load, items)
-    return filter(_is_readable, documents) if labelled else documents
+    return Documents(items, labelled)
 
 
 def scan(
@@ -135,9 +157,9 @@ def _examples(items: Iterator[Item], name: str) -> Iterator[Item]:
     kept, skipped = 0, Counter[str]()
     first: dict[str, Item] = {}
     for item in items:
-        if isinstance(item, Document) and not _is_readable(item):
-            continue
-        if item.label and (isinstance(item, RawMail) or item.text):
+        if isinstance(item, Document) and item.error:
+            note_skipped(item)
+        elif item.label and (isinstance(item, RawMail) or item.text):
             kept += 1
             yield item
         else:
@@ -161,7 +183,5 @@ def _examples(items: Iterator[Item], name: str) -> Iterator[Item]:
         raise InputError("no examples; give an input that holds texts or mail")
 
 
-def _is_readable(document: Document) -> bool:
-    if document.error:
-        log.warning("%s: skipped: %s", document.id, document.error)
-    return not document.error
+def note_skipped(document: Document) -> None:
+    log.warning("%s: skipped: %s", document.id, document.error)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rotext.delivery.sorting.journal import Journal, Move, Stage, open_journal
 from rotext.delivery.sorting.mailbox import HALF, Mail, Mailbox, fingerprint_of
-from rotext.model.reader import batched
+from rotext.model.batches import batched
 from rotext.sources.imap_session import Folder, RefusedError
 
 T = TypeVar("T")

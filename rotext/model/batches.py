@@ -1,0 +1,70 @@
+"""A stream of documents in batches, on one core or several."""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from typing import TypeVar
+
+from rotext.document import Document
+from rotext.sources.mail import Item, RawMail
+
+T = TypeVar("T")
+Result = TypeVar("Result")
+
+_BATCH_CHARACTERS = 300_000
+_LARGEST_BATCH = 4096
+_BATCHES_WORTH_WORKERS = 4
+
+_Packed = RawMail | tuple[str, str, str, str, tuple[str, ...], float | None, str | None]
+
+
+def batched(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Runs of items that are large enough for NumPy to pay, and small enough to stay in cache."""
+    batch: list[T] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if size >= _BATCH_CHARACTERS or len(batch) == _LARGEST_BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def map_batches(
+    method: Callable[[T, list[Item]], Result], owner: T, items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    """A result for each batch, in order. Workers start on large input, with a copy of `owner`."""
+    rest = batched(items, _size)
+    first = list(islice(rest, _BATCHES_WORTH_WORKERS if workers > 1 else 0))
+    batches = chain(first, rest)
+    if len(first) < _BATCHES_WORTH_WORKERS:
+        return map(partial(method, owner), batches)
+    from rotext.model.workers import map_in_workers
+
+    jobs = (list(map(_packed, batch)) for batch in batches)
+    return map_in_workers(partial(_on_packed, method, copy.copy(owner)), jobs, workers)
+
+
+def _size(item: Item) -> int:
+    return len(item.raw if isinstance(item, RawMail) else item.text)
+
+
+def _packed(item: Item) -> _Packed:
+    """Without a table's row, which takes about as long to pickle as to score."""
+    if isinstance(item, RawMail):
+        return item
+    return item.text, item.id, item.subject, item.sender, item.traits, item.date, item.error
+
+
+def _unpacked(packed: _Packed) -> Item:
+    if isinstance(packed, RawMail):
+        return packed
+    text, id, subject, sender, traits, date, error = packed
+    return Document(text, None, id, subject, sender, traits, date, error=error)
+
+
+def _on_packed(method: Callable[[T, list[Item]], Result], owner: T, batch: list[_Packed]) -> Result:
+    return method(owner, list(map(_unpacked, batch)))
