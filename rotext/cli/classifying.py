@@ -91,6 +91,7 @@ def lemmatize(
     format: options.Output = Format.table,
     text_column: options.TextColumn = None,
     sheet: options.Sheet = None,
+    workers: options.Workers = None,
 ) -> None:
     """List the words of texts or mails with their lemmas.
 
@@ -99,8 +100,6 @@ def lemmatize(
       rotext lemmatize --text "Cumparati facturile"
     """
     from rotext.cli.words import print_words
-    from rotext.sources import load
 
     items = options.given_items(inputs, text, text_column, sheet)
-    with verdicts.watched(map(load, items), "Lemmatising") as documents:
-        print_words(documents, format)
+    print_words(items, format, options.workers_for(workers))

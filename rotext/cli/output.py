@@ -40,17 +40,18 @@ def print_json(record: Record, format: Format) -> None:
 
 
 def print_records(records: Iterable[Record], format: Format) -> None:
-    print_objects(map(as_json, records), format)
+    print_objects(([as_json(record)] for record in records), format)
 
 
-def print_objects(objects: Iterable[str], format: Format) -> None:
-    """Streams JSON objects as an array for `json`, or one a line for `jsonl`."""
+def print_objects(objects: Iterable[Iterable[str]], format: Format) -> None:
+    """Streams JSON objects, each in pieces, as an array for `json` or one a line for `jsonl`."""
     if format is Format.jsonl:
-        sys.stdout.writelines(f"{each}\n" for each in objects)
+        for pieces in objects:
+            sys.stdout.writelines([*pieces, "\n"])
         return
     opening = "["
-    for each in objects:
-        sys.stdout.write(f"{opening}\n  {each}")
+    for pieces in objects:
+        sys.stdout.writelines([f"{opening}\n  ", *pieces])
         opening = ","
     print("[]" if opening == "[" else "\n]")
 

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import TYPE_CHECKING, TypeVar
+from io import TextIOWrapper
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import orjson
 import typer
@@ -19,7 +20,15 @@ from rotext.progress import track
 if TYPE_CHECKING:
     from rotext.sources.mail import Item
 
-Result = TypeVar("Result", Prediction, Document)
+
+class _Outcome(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def error(self) -> str | None: ...
+
+
+Result = TypeVar("Result", bound=_Outcome)
 
 _VERDICT = ("label", "probability", "sure", "error")
 _ADDED = tuple(f"rotext_{name}" for name in _VERDICT)
@@ -38,6 +47,9 @@ def watched(results: Iterable[Result], description: str) -> Iterator[Iterator[Re
             failed.add(bool(result.error))
             yield result
 
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Results come in batches anyway. Under PYTHONUNBUFFERED each would cost a system call.
+        sys.stdout.reconfigure(write_through=False)
     # On a terminal, the results themselves show the progress.
     with progress_bars(not sys.stdout.isatty()):
         yield naming_errors()

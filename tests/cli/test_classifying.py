@@ -125,6 +125,15 @@ def test_lemmatize_prints_what_python_gives_in_every_format(cli):
     assert [line.split() for line in printed("table").decode().splitlines()] == lines
 
 
+@pytest.mark.parametrize("format", ["table", "json", "csv"])
+def test_lemmatize_prints_the_same_with_workers(cli, format):
+    (cli.folder / "deep.eml").write_text(TOO_DEEP)
+    call = ["lemmatize", "mail", "mail", "deep.eml", "mail", "--format", format, "--workers"]
+    alone, shared = cli(*call, 1), cli(*call, 2)
+    assert (shared.stdout, shared.stderr) == (alone.stdout, alone.stderr)
+    assert "factură" in shared.stdout and "deep.eml: parts are nested" in shared.stderr
+
+
 def test_lemmatize_keeps_a_bad_message_and_lets_no_cell_run(cli):
     (cli.folder / "=box").write_text(f"From -\nSubject: unu\n\n\nFrom -\n{TOO_DEEP}\n")
     assert rows(cli("lemmatize", "=box", "--format", "csv", input=b"").stdout)[1:] == [
