@@ -11,7 +11,8 @@ import rotext
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-os.environ.pop("ROTEXT_MODEL", None)
+for name in ("ROTEXT_MODEL", "PYTHONUNBUFFERED"):
+    os.environ.pop(name, None)
 
 
 class Command:

@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from io import TextIOWrapper
 
 from rotext.errors import RotextError, UsageError
 
@@ -20,25 +19,25 @@ def main() -> None:
         from rotext.cli.passing import run_filter
 
         run_filter()
-    from rotext.cli.console import note, show_notes
+    from rotext.cli.console import note, show_notes, standard_streams
 
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     show_notes()
-    try:
-        from rotext.cli.app import make_app
+    with standard_streams():
+        try:
+            from rotext.cli.app import make_app
 
-        make_app(*arguments[:1])(prog_name="rotext")
-    except RotextError as error:
-        note(str(error))
-        sys.exit(2 if isinstance(error, UsageError) else 1)
-    except OSError as error:
-        note(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-        sys.exit(1)
-    except KeyboardInterrupt:
-        sys.exit(130)
-    finally:
-        gc.freeze()  # Spares the interpreter a last pass over everything.
+            make_app(*arguments[:1])(prog_name="rotext")
+        except RotextError as error:
+            note(str(error))
+            sys.exit(2 if isinstance(error, UsageError) else 1)
+        except OSError as error:
+            cause = error.strerror or str(error)
+            note(f"{error.filename}: {cause}" if error.filename else cause)
+            sys.exit(1)
+        except KeyboardInterrupt:
+            sys.exit(130)
+        finally:
+            gc.freeze()  # Spares the interpreter a last pass over everything.
 
 
 def _calls_filter(arguments: list[str]) -> bool:

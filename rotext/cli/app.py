@@ -46,7 +46,7 @@ def make_app(wanted: str = "") -> typer.Typer:
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"rotext {__version__}")
+        print(f"rotext {__version__}", flush=True)
         raise typer.Exit
 
 

@@ -1,10 +1,12 @@
-"""Standard error: notes and progress bars. Also what makes any text safe for a terminal."""
+"""The standard streams, notes and progress bars. Also what makes any text safe for a terminal."""
 
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from io import TextIOWrapper
 
 from rotext import progress
 
@@ -18,8 +20,28 @@ def safe(text: str) -> str:
     return text if text.isprintable() else _UNSAFE.sub("\ufffd", " ".join(text.split()))
 
 
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """A closed stream is an empty one, and results are UTF-8."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if not getattr(sys, name):
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115 (open until the end)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        yield
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # Python would try again as it ends, complain, and exit with 120.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def note(message: str) -> None:
-    print(f"rotext: {safe(message)}", file=sys.stderr)
+    """A note that cannot be written is no reason to fail."""
+    with suppress(OSError):
+        print(f"rotext: {safe(message)}", file=sys.stderr)
 
 
 def show_notes() -> None:

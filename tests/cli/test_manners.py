@@ -73,6 +73,26 @@ def test_a_closed_pipe_is_quiet(long_run):
     assert long_run.stderr.read() == b""
 
 
+def in_a_shell(cli, call):
+    done = subprocess.run(f"{cli.program} {call}", shell=True, capture_output=True, text=True)
+    return done.returncode, done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("call", ["--version", "--help", "lemmatize -t da", "lemmatize mail"])
+def test_a_full_disk_is_one_line_and_a_failure(cli, call):
+    assert in_a_shell(cli, f"{call} >/dev/full") == (1, "", "rotext: No space left on device\n")
+
+
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full", "<&-"])
+def test_results_need_no_other_stream(cli, redirection):
+    status, output, _ = in_a_shell(cli, f"classify -t da -f jsonl {redirection}")
+    assert (status, output) == (0, cli("classify", "-t", "da", "-f", "jsonl").stdout)
+
+
+def test_closed_streams_are_empty_ones(cli):
+    assert in_a_shell(cli, "lemmatize <&- >&-") == (0, "", "")
+
+
 def test_ctrl_c_is_clean(long_run):
     os.killpg(long_run.pid, signal.SIGINT)
     _, notes = long_run.communicate(timeout=60)
