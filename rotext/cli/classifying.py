@@ -52,7 +52,9 @@ def explain(
     format: options.Output = Format.table,
     label: Annotated[
         str | None,
-        options.text_option("LABEL", "Whose score to explain. By default, the best label's."),
+        options.text_option(
+            "LABEL", "Whose score to explain. By default, the best label's.", "--label"
+        ),
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many shares the table lists.")] = 20,
 ) -> None:

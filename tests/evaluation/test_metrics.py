@@ -97,7 +97,7 @@ def test_calibration_error_agrees_with_scikit_learns_bins(on_mail):
     result, truths, predictions = on_mail
     confidences = [p.probability for p in predictions]
     right, said = calibration_curve(
-        truths == [p.label for p in predictions], confidences, n_bins=10
+        truths == [p.label for p in predictions], confidences, n_bins=10, strategy="uniform"
     )
     sizes = np.histogram(confidences, 10, (0, 1))[0]
     expected = np.average(abs(right - said), weights=sizes[sizes > 0])

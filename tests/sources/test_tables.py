@@ -264,7 +264,7 @@ def test_json_values_and_bad_lines(table):
     assert pairs(documents[:3]) == [("da ?", "0"), ("", "1"), ("nu", None)]
     assert [bool(document.error) for document in documents] == [False] * 3 + [True] * 4
     with pytest.raises(InputError, match=r"not valid JSON .*line 3"):
-        table('[\n{"text": "a"},\n]', "t.json")
+        table('[\n{"text": "a"},\n?]', "t.json")
 
 
 def test_first_record_may_lack_its_text(table):

@@ -137,7 +137,7 @@ def _copy(path: Path) -> sqlite3.Connection:
 
 
 def _begin(path: Path, statement: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, _PATIENCE_SECONDS)
+    connection = sqlite3.connect(path, timeout=_PATIENCE_SECONDS)
     for attempt in count():
         try:
             connection.execute(statement)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,9 +50,11 @@ class Report:
 
     def _check(self) -> None:
         """Replacing nothing but a report keeps every input and model safe, by whatever name."""
-        if not self._path.exists():
+        try:
+            mode = self._path.stat().st_mode
+        except FileNotFoundError:
             return
-        if not (self._path.is_file() and self._is_report()):
+        if not (stat.S_ISREG(mode) and self._is_report()):
             raise InputError(
                 f"{self._name} already exists and is not a rotext report; "
                 "give the report another name"
