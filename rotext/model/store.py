@@ -12,6 +12,7 @@ from typing import Self
 
 from rotext.errors import ModelError
 from rotext.model.records import SCHEMA, Records, State
+from rotext.paths import DENIED, is_denied
 
 FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"RoTx")
@@ -120,6 +121,8 @@ class Store:
             return
         assert self.path
         if not os.path.isfile(self.path):  # noqa: PTH113 (Path's raises without permission)
+            if is_denied(self.path):
+                raise ModelError(f"{self.path}: {DENIED}")
             raise ModelError(
                 f"there is no model at {self.path}; check the name, or make one with `rotext train`"
             )
@@ -144,6 +147,8 @@ class ModelExistsError(ModelError):
 
 def check_destination(path: Path, overwrite: bool) -> None:
     """Fails if a model cannot be saved there, so that callers can ask before long work."""
+    if is_denied(path):
+        raise ModelError(f"{path}: {DENIED}")
     if path.is_dir():
         raise ModelError(f"{path} is a folder; give the model a file name")
     if not path.parent.is_dir():
@@ -155,6 +160,8 @@ def check_destination(path: Path, overwrite: bool) -> None:
         )
     if path.exists() and not path.is_file():
         raise ModelError(f"{path} is not a regular file; give the model another name")
+    if not os.access(path.parent, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
+        raise ModelError(f"{path} cannot be written; choose a folder that this user may write to")
 
 
 def _connect(address: str) -> sqlite3.Connection:

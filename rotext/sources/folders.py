@@ -52,7 +52,7 @@ class _Walk:
                 entries = list(filter(_is_mbox, entries))
             yield from self._entries(entries, label, parent)
         except OSError as error:
-            yield Document("", label, printable(path), error=str(unreadable(error)))
+            yield _failed(path, label, unreadable(error))
         self._entered.remove(real)
 
     def _maildir(
@@ -61,8 +61,14 @@ class _Walk:
         is_named = has_others or len(folders) > 1
         for name, path in folders:
             if maildir.is_maildir(path) and not _left_out(name, path):
-                for message in maildir.messages(path):
-                    yield from self._file(message, label or (name if is_named else None), "mail")
+                yield from self._messages(path, label or (name if is_named else None))
+
+    def _messages(self, folder: Path, label: str | None) -> Iterator[Item]:
+        try:
+            for message in maildir.messages(folder):
+                yield from self._file(message, label, "mail")
+        except OSError as error:
+            yield _failed(folder, label, unreadable(error))
 
     def _entries(self, entries: list[Path], label: str | None, parent: str) -> Iterator[Item]:
         few_texts = sum(suffix_of(entry.name) == ".txt" for entry in entries) <= _MOST_TEXT_LABELS
@@ -86,7 +92,11 @@ class _Walk:
         try:
             yield from scan_file(path, label, self._options, kind)
         except InputError as error:
-            yield Document("", label, printable(path), error=str(error))
+            yield _failed(path, label, error)
+
+
+def _failed(path: Path, label: str | None, error: InputError) -> Document:
+    return Document("", label, printable(path), error=str(error))
 
 
 def _is_mbox(path: Path) -> bool:

@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, UsageError
+from rotext.paths import DENIED, is_denied
 from rotext.sources.charsets import printable
 from rotext.sources.columns import Options
 from rotext.sources.files import STANDARD_INPUT, scan_file, scan_stream
@@ -92,8 +93,10 @@ def _resolve(given: str) -> _Source:
     label, _, rest = given.partition("=")
     if label.strip() and (source := _find(rest)):
         return source._replace(label=printable(label))
-    missing = printable(rest if rest and os.sep not in label else given)
-    raise InputError(f"{missing}: no such file, folder or corpus; check the name")
+    missing = rest if rest and os.sep not in label else given
+    if is_denied(missing):
+        raise InputError(f"{printable(missing)}: {DENIED}")
+    raise InputError(f"{printable(missing)}: no such file, folder or corpus; check the name")
 
 
 def _find(given: str) -> _Source | None:

@@ -1,13 +1,16 @@
 """Maildir and Maildir++, and the names of mail folders."""
 
+import os
 import re
 from base64 import b64decode
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from rotext.paths import is_denied
 from rotext.sources.charsets import printable
 from rotext.sources.labels import label_key
-from rotext.sources.strays import is_stray
+from rotext.sources.strays import is_stray, is_stray_file
 
 INBOX = "Inbox"
 _SET_ASIDE_NAMES = (
@@ -33,7 +36,12 @@ class Folder(NamedTuple):
 
 
 def is_maildir(path: Path) -> bool:
-    """Copies and archives often lose the empty ones of `cur`, `new` and `tmp`."""
+    """Copies and archives often lose the empty ones of `cur`, `new` and `tmp`.
+
+    A folder that cannot be entered counts as one, so that it is reported and not passed over.
+    """
+    if is_denied(path / "cur"):
+        return path.name not in ("cur", "new", "tmp", "lost+found")
     if (path / "cur").is_dir():
         return True
     # On its own, `new` may be a label beside others.
@@ -53,14 +61,15 @@ def folders(root: Path) -> list[Folder]:
 
 def messages(folder: Path) -> list[Path]:
     """The mail in `cur` and `new` by file name, less what is flagged as deleted."""
-    places = (folder / place for place in ("cur", "new") if (folder / place).is_dir())
-    found = (
-        path
-        for place in places
-        for path in place.iterdir()
-        if path.is_file() and not is_stray(path) and not _TRASHED.search(path.name)
-    )
+    found = []
+    for place in (folder / "cur", folder / "new"):
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(place) as entries:
+            found += [place / entry.name for entry in entries if _is_message(entry)]
     return sorted(found, key=lambda path: path.name)
+
+
+def _is_message(entry: os.DirEntry[str]) -> bool:
+    return entry.is_file() and not is_stray_file(entry.name) and not _TRASHED.search(entry.name)
 
 
 def is_set_aside(name: str) -> bool:

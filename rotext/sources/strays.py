@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-_STRAY_FOLDER = re.compile(r"\..*|__macosx|.*\.mozmsgs", re.I | re.S)
+_STRAY_FOLDER = re.compile(r"\..*|__macosx|lost\+found|.*\.mozmsgs", re.I | re.S)
 _STRAY_FILE = re.compile(
     r"\..*|~\$.*|.*(?:~|\.msf|\.lock|\.emlxpart)|thumbs\.db|desktop\.ini|(?:readme|licen[cs]e)(?:\.\w+)?"
     r"|dovecot[.-].*|courier(?:imap|pop)\w*|maildir(?:folder|size)|subscriptions"
@@ -15,10 +15,14 @@ _STRAY_FILE = re.compile(
 def is_stray(entry: Path) -> bool:
     """Pipes and sockets are stray too: opening one could wait for ever."""
     if entry.is_file():
-        return _STRAY_FILE.fullmatch(entry.name) is not None
+        return is_stray_file(entry.name)
     if entry.is_dir():
         return _STRAY_FOLDER.fullmatch(entry.name) is not None or _is_apple_attachments(entry)
-    return entry.exists() or _STRAY_FILE.fullmatch(entry.name) is not None
+    return entry.exists() or is_stray_file(entry.name)
+
+
+def is_stray_file(name: str) -> bool:
+    return _STRAY_FILE.fullmatch(name) is not None
 
 
 def _is_apple_attachments(folder: Path) -> bool:
