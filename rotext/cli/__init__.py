@@ -34,6 +34,9 @@ def main() -> None:
             cause = error.strerror or str(error)
             note(f"{error.filename}: {cause}" if error.filename else cause)
             sys.exit(1)
+        except MemoryError:
+            note("there is not enough memory; free some, or give less data at a time")
+            sys.exit(1)
         except KeyboardInterrupt:
             sys.exit(130)
         finally:

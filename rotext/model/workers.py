@@ -26,7 +26,11 @@ def map_in_workers(
     """`work`, with all that it holds, goes to each worker once."""
     # A forked worker has it at no cost; elsewhere than on Linux, forking is not safe.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _start, (work,))
+    try:
+        pool = ProcessPoolExecutor(workers, context, _start, (work,))
+    except OSError:  # Its locks live in /dev/shm, which some containers lack.
+        yield from map(work, jobs)
+        return
     running: deque[Future[Result]] = deque()
     try:
         for job in jobs:

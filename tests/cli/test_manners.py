@@ -73,8 +73,9 @@ def test_a_closed_pipe_is_quiet(long_run):
     assert long_run.stderr.read() == b""
 
 
-def in_a_shell(cli, call):
-    done = subprocess.run(f"{cli.program} {call}", shell=True, capture_output=True, text=True)
+def in_a_shell(cli, call, limits="-c 0"):
+    command = f"ulimit {limits}; {cli.program} {call}"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True, cwd=cli.folder)
     return done.returncode, done.stdout, done.stderr
 
 
@@ -91,6 +92,18 @@ def test_results_need_no_other_stream(cli, redirection):
 
 def test_closed_streams_are_empty_ones(cli):
     assert in_a_shell(cli, "lemmatize <&- >&-") == (0, "", "")
+
+
+def test_one_process_does_the_work_where_workers_cannot_share_a_lock(cli):
+    call = "classify mail mail mail --format jsonl --workers 2"
+    # A lock is a file in /dev/shm, and here no file may hold a byte.
+    assert in_a_shell(cli, call, "-f 0")[:2] == (0, cli(*call.split()).stdout)
+
+
+def test_lack_of_memory_is_one_line(cli, model_file):
+    (cli.folder / "long.txt").write_text("a " * 24_000_000)
+    status, _, notes = in_a_shell(cli, f"classify long.txt -m {model_file}", "-v 900000")
+    assert (status, notes.partition(";")[0]) == (1, "rotext: there is not enough memory")
 
 
 def test_ctrl_c_is_clean(long_run):
