@@ -126,13 +126,15 @@ def _document_counts(
 ) -> sparse.csr_array:
     """Multiplies the two factors out a slice at a time, with each group's documents together."""
     order = np.argsort(groups.indices, kind="stable")
-    counts = sparse.csr_array((groups.shape[1], features.shape[1]), dtype=np.float32)
+    slices = []
     for start in range(0, len(order), _DOCUMENTS_AT_ONCE):
         documents = order[start : start + _DOCUMENTS_AT_ONCE]
         present = units[documents] @ features
         present.data[:] = 1
-        counts += groups[documents].T.tocsr() @ present
-    return counts
+        slices.append(groups[documents].T.tocsr() @ present)
+    # Summed once: a running total would be copied, ever larger, for each slice.
+    row_groups = np.tile(np.arange(groups.shape[1]), len(slices))
+    return one_hot(row_groups).T.tocsr() @ sparse.vstack(slices, format="csr")
 
 
 def _least_frequency(frequencies: Indices, labels: int, least: int) -> int:
