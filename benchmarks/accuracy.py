@@ -128,7 +128,7 @@ def print_mail(title: str, figures: list[list[float]], filters: Filters = (BOGOF
     print_table(
         [title, "1-AUC", f"Spam missed at {HAM_LOST} ham lost", "Ham lost", "Spam missed"],
         [
-            [name, *map(format, row, (".3%", ".1%", ".2%", ".1%"))]
+            [name, *map(format, row, (".3%", ".1%", ".2%", ".1%"), strict=True)]
             for name, row in zip(names, figures, strict=True)
         ],
     )

@@ -4,12 +4,11 @@ import argparse
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
-
-Part = TypeVar("Part", bound=Callable)
 
 
-def data_and_parts(description: str | None, *parts: Part) -> tuple[Path, list[Part]]:
+def data_and_parts[Part: Callable](
+    description: str | None, *parts: Part
+) -> tuple[Path, list[Part]]:
     """The data folder, and the parts that `--only` names. Also quiets rotext's notes."""
     by_name = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=description)

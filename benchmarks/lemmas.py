@@ -75,7 +75,7 @@ def accepting_verbs(nlp: Language) -> Judge:
 
 def accuracy(system: System, tokens: list[Token], spell: Callable[[str], str], judge: Judge) -> str:
     lemmas = system([spell(token.form) for token in tokens])
-    return f"{100 * sum(map(judge, lemmas, tokens)) / len(tokens):.1f}"
+    return f"{100 * sum(map(judge, lemmas, tokens, strict=True)) / len(tokens):.1f}"
 
 
 def print_accuracy(paths: list[Path]) -> None:

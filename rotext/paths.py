@@ -12,7 +12,7 @@ def bundled(folder: str) -> Path:
 
 
 def is_denied(path: str | Path) -> bool:
-    """Whether a folder on the way is shut. From Python 3.14, `exists` takes that for absence."""
+    """Whether a folder on the way is shut. `exists` takes that for absence."""
     try:
         Path(path).stat()
     except (OSError, ValueError) as error:

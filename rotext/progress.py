@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Protocol, TypeVar
-
-T = TypeVar("T")
+from typing import Protocol
 
 
 class Watcher(Protocol):
@@ -16,7 +14,7 @@ class Watcher(Protocol):
 watcher: Watcher | None = None
 
 
-def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+def track[T](items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Yields the items, and counts each one as done when the next is asked for."""
     if (watching := watcher) is None:
         yield from items

@@ -1,11 +1,7 @@
 """Flat arrays that stand in for lists of lists, and for sets."""
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
-
-Whole = TypeVar("Whole", bound=np.integer)
 
 Keys = NDArray[np.uint64]
 Indices = NDArray[np.intp]
@@ -27,7 +23,7 @@ def bounds_of(sizes: Indices) -> Indices:
     return bounds
 
 
-def distinct(keys: NDArray[Whole]) -> NDArray[Whole]:
+def distinct[Whole: np.integer](keys: NDArray[Whole]) -> NDArray[Whole]:
     """Like `np.unique`, which is several times slower on large arrays of keys."""
     keys = np.sort(keys)
     return keys.compress(starts_a_run(keys))

@@ -3,15 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rotext.bayes.arrays import Indices, Keys
 from rotext.bayes.keys import Kind, string_keys, with_pieces
-
-T = TypeVar("T")
 
 # No token holds a space or a tab, so these first characters set traits and markers apart.
 TRAIT = " "
@@ -52,7 +50,7 @@ class Growing:
         self.values = self._room[:stop]
 
 
-class Numbering(defaultdict[T, int]):
+class Numbering[T](defaultdict[T, int]):
     """Numbers each item when it is first looked up, without running any Python."""
 
     def __init__(self) -> None:

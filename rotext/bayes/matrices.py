@@ -31,7 +31,7 @@ class Corpus(NamedTuple):
     min_examples: int
     """The rarest features that were kept occur in this many documents."""
 
-    def only(self, is_wanted: Mask, min_examples: int) -> "Corpus":
+    def only(self, is_wanted: Mask, min_examples: int) -> Corpus:
         """With the wanted features that are in so many documents, and the units that bring any."""
         is_kept = is_wanted & (self.counts.sum(axis=0) >= min_examples)
         features = self.features[:, is_kept]
@@ -54,7 +54,7 @@ def incidence(
 
 
 def one_hot(groups: Indices, count: int = 0) -> sparse.csr_array:
-    return incidence(np.arange(len(groups)), groups, (len(groups), count or groups.max() + 1))
+    return incidence(np.arange(len(groups)), groups, (len(groups), count or int(groups.max()) + 1))
 
 
 def stack(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:

@@ -90,7 +90,7 @@ def train_weighted(
 ) -> Weighted:
     count = int(labels.max()) + 1
     folds = assign_folds(labels)
-    groups = one_hot(folds * count + labels, (folds.max() + 1) * count)
+    groups = one_hot(folds * count + labels, (int(folds.max()) + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
     last_fold = _last_fold(folds, np.bincount(labels))
 
@@ -159,7 +159,7 @@ class _Problem:
         table = np.zeros((len(keys), len(columns) + 1), np.float32)
         bias = np.zeros(len(columns))
         held_out = np.zeros((len(folds), len(columns)))
-        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+        with ThreadPoolExecutor(min(_MOST_THREADS, os.process_cpu_count() or 1)) as pool:
             samples = dict(zip(used_folds, pool.map(self._sample, used_folds), strict=True))
             solved = pool.map(lambda run: self._solve(run, samples), runs)
             for run, solution in zip(runs, solved, strict=True):

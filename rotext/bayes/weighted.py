@@ -42,7 +42,8 @@ def emphasis(keys: Keys) -> Floats:
 
 def on_grid(values: Rows) -> Rows:
     """Rounded so that sums are exact, and a score cannot depend on the order of its terms."""
-    return (np.round(values * _GRID) / _GRID).astype(np.float32)
+    rounded: Rows = (np.round(values * _GRID) / _GRID).astype(np.float32)
+    return rounded
 
 
 def by_label(columns: Floats) -> Floats:

@@ -6,7 +6,7 @@ import sys
 
 from rotext.errors import RotextError, UsageError
 
-# Importing and reading make many objects and few cycles; the default of 700 costs a tenth.
+# Importing and reading make many objects and few cycles, so collecting often is a waste.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 

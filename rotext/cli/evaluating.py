@@ -141,7 +141,7 @@ def _read(
     text_column: str | None,
     label_column: str | None,
     sheet: str | None,
-) -> "tuple[Iterator[rotext.Document], Iterator[rotext.Document] | None]":
+) -> tuple[Iterator[rotext.Document], Iterator[rotext.Document] | None]:
     def read(inputs: list[str]) -> Iterator[rotext.Document]:
         return rotext.read(
             *inputs, labelled=True, text_column=text_column, label_column=label_column, sheet=sheet

@@ -83,7 +83,7 @@ Sheet = Annotated[str | None, text_option("NAME", "A workbook's sheet.")]
 
 def given_items(
     inputs: list[str] | None, text: str | None, text_column: str | None, sheet: str | None
-) -> "Iterator[Item]":
+) -> Iterator[Item]:
     """What INPUT, --text or standard input holds. Mail is not parsed yet."""
     from rotext.sources import scan
 
@@ -96,14 +96,14 @@ def given_items(
     return scan(*inputs or ["-"], text_column=text_column, sheet=sheet)
 
 
-def model_or_starter(path: Path | None, min_precision: float | None = None) -> "rotext.Classifier":
+def model_or_starter(path: Path | None, min_precision: float | None = None) -> rotext.Classifier:
     if path:
         return rotext.Classifier.load(path, min_precision)
     note("using the starter spam model, which knows only model-written mail; --model names yours")
     return rotext.Classifier.starter(min_precision)
 
 
-def note_precision(classifier: "rotext.Classifier") -> None:
+def note_precision(classifier: rotext.Classifier) -> None:
     """Says what a requested precision costs."""
     if precision := classifier.settings.min_precision:
         from rotext.evaluation.cost import precision_notes
@@ -117,5 +117,4 @@ def workers_for(wanted: int | None) -> int:
 
 
 def cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return usable or 1
+    return os.process_cpu_count() or 1

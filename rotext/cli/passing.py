@@ -26,7 +26,7 @@ def run_filter() -> NoReturn:
         os._exit(_TRY_AGAIN)
 
 
-def pass_mail(judge: "Callable[[bytes], Verdict]") -> NoReturn:
+def pass_mail(judge: Callable[[bytes], Verdict]) -> NoReturn:
     """Filters standard input, and ends the process with 0 if the mail was written, or with 75."""
     status = _TRY_AGAIN
     try:

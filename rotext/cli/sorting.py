@@ -78,7 +78,7 @@ def sort(
             note(f"left in the inbox by earlier runs: {sorter.skipped}; --all looks at them again")
 
 
-def _report(decisions: "Iterable[Decision]", apply: bool, format: Format, if_none: str) -> None:
+def _report(decisions: Iterable[Decision], apply: bool, format: Format, if_none: str) -> None:
     # All the work comes first, so that a pager or a closed pipe cannot hold it up.
     with progress_bars():
         made = list(track(decisions, "Sorting"))
@@ -99,7 +99,7 @@ def _report(decisions: "Iterable[Decision]", apply: bool, format: Format, if_non
         raise typer.Exit(1)
 
 
-def _follow(decisions: "Iterator[Decision]", apply: bool, format: Format) -> None:
+def _follow(decisions: Iterator[Decision], apply: bool, format: Format) -> None:
     """Prints each decision as it is made, until a signal ends the watch."""
     if not apply:
         note("showing the plan only; nothing changes without --apply")
@@ -114,7 +114,7 @@ def _follow(decisions: "Iterator[Decision]", apply: bool, format: Format) -> Non
             _print_data(decisions, apply, format)
 
 
-def _print_data(decisions: "Iterable[Decision]", apply: bool, format: Format) -> None:
+def _print_data(decisions: Iterable[Decision], apply: bool, format: Format) -> None:
     from rotext.delivery.sorting import Decision
 
     if format is Format.csv:
@@ -123,7 +123,7 @@ def _print_data(decisions: "Iterable[Decision]", apply: bool, format: Format) ->
         print_records((d._asdict() | {"applied": apply} for d in decisions), format)
 
 
-def _row(decision: "Decision") -> Row:
+def _row(decision: Decision) -> Row:
     probability = "" if decision.probability is None else f"{decision.probability:.3f}"
     reason = decision.reason
     if decision.label and decision.action in ("stay", "learn"):

@@ -190,7 +190,7 @@ def export(
     _print_result({"path": path, "agreement": agreement}, summary, format)
 
 
-def _readable(items: "Iterator[Item]") -> "Iterator[rotext.Document]":
+def _readable(items: Iterator[Item]) -> Iterator[rotext.Document]:
     from rotext.sources import load
 
     found = 0
@@ -207,7 +207,7 @@ def _readable(items: "Iterator[Item]") -> "Iterator[rotext.Document]":
 
 
 def _print_changes(
-    classifier: "rotext.Classifier", changes: "Changes", summary: str, format: Format
+    classifier: rotext.Classifier, changes: Changes, summary: str, format: Format
 ) -> None:
     _print_result(changes._asdict(), summary, format)
     if not classifier.labels:

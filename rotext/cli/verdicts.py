@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from io import TextIOWrapper
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol
 
 import orjson
 import typer
@@ -28,15 +28,15 @@ class _Outcome(Protocol):
     def error(self) -> str | None: ...
 
 
-Result = TypeVar("Result", bound=_Outcome)
-
 _VERDICT = ("label", "probability", "sure", "error")
 _ADDED = tuple(f"rotext_{name}" for name in _VERDICT)
 _SPOOLED_BYTES = 20_000_000
 
 
 @contextmanager
-def watched(results: Iterable[Result], description: str) -> Iterator[Iterator[Result]]:
+def watched[Result: _Outcome](
+    results: Iterable[Result], description: str
+) -> Iterator[Iterator[Result]]:
     """A document that cannot be read is named and stops nothing. If all are so, the run fails."""
     failed: set[bool] = set()
 
@@ -78,7 +78,7 @@ def print_table(predictions: Iterable[Prediction]) -> None:
     print_rows(["label", "probability", "sure", "id"], rows)
 
 
-def print_csv(items: "Iterable[Item]", predictions: Iterable[Prediction]) -> None:
+def print_csv(items: Iterable[Item], predictions: Iterable[Prediction]) -> None:
     """A table's rows come back whole, with the verdict after them.
 
     The last row may bring a new column, so the rows wait in a spool until the header is known.

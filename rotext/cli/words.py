@@ -41,7 +41,7 @@ class _Layout:
         lay_out = _word_layout(format, sample)
         self._chunks = ChunkCache(lambda chunk: "".join(map(lay_out, lemmatize(chunk))))
 
-    def __reduce__(self) -> tuple[type["_Layout"], tuple[Format, list[Word]]]:
+    def __reduce__(self) -> tuple[type[_Layout], tuple[Format, list[Word]]]:
         return _Layout, self._arguments
 
     def of(self, items: Sequence[Item]) -> list[_LaidOut]:

@@ -24,7 +24,7 @@ class Verdict:
     error: str = ""
 
     @classmethod
-    def of(cls, mail: bytes, classifier: "Classifier") -> Self:
+    def of(cls, mail: bytes, classifier: Classifier) -> Self:
         """Never raises: a mail that cannot be classified must still be delivered."""
         try:
             prediction = classifier.classify(mail)

@@ -38,7 +38,7 @@ def measure(outcome: Outcome, labels: list[str]) -> Metrics:
     matrix = matrix[np.ix_(present, present)]
     names = [labels[number] for number in present]
     counts = matrix.diagonal().tolist(), matrix.sum(axis=0).tolist(), matrix.sum(axis=1).tolist()
-    by_label = list(map(_label_metrics, *counts))
+    by_label = list(map(_label_metrics, *counts, strict=True))
     macro = _average(by_label, np.ones(len(by_label), np.intp))
     weighted = _average(by_label, matrix.sum(axis=1))
     accuracy_interval = wilson(int(is_right.sum()), len(is_right))

@@ -102,14 +102,14 @@ _BY_NAME = {"raw": Analyzer, "folded": Folded, "stem": Stem, "spacy": SpacyLooku
 
 
 @cache
-def _lookup_table() -> "Table":
+def _lookup_table() -> Table:
     from spacy.lookups import load_lookups
 
     return load_lookups("ro", ["lemma_lookup"]).get_table("lemma_lookup")
 
 
 @cache
-def _installed_pipeline(name: str) -> "Language":
+def _installed_pipeline(name: str) -> Language:
     import spacy
 
     # The name can come from a model file, and spacy.load would import any package so named.

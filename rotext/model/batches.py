@@ -4,13 +4,9 @@ import copy
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
 
 from rotext.document import Document
 from rotext.sources.mail import Item, RawMail
-
-T = TypeVar("T")
-Result = TypeVar("Result")
 
 _BATCH_CHARACTERS = 300_000
 _LARGEST_BATCH = 4096
@@ -19,7 +15,7 @@ _BATCHES_WORTH_WORKERS = 4
 _Packed = RawMail | tuple[str, str, str, str, tuple[str, ...], float | None, str | None]
 
 
-def batched(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+def batched[T](items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
     """Runs of items that are large enough for NumPy to pay, and small enough to stay in cache."""
     batch: list[T] = []
     size = 0
@@ -33,7 +29,7 @@ def batched(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]
         yield batch
 
 
-def map_batches(
+def map_batches[T, Result](
     method: Callable[[T, list[Item]], Result], owner: T, items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
     """A result for each batch, in order. Workers start on large input, with a copy of `owner`."""
@@ -66,5 +62,7 @@ def _unpacked(packed: _Packed) -> Item:
     return Document(text, None, id, subject, sender, traits, date, error=error)
 
 
-def _on_packed(method: Callable[[T, list[Item]], Result], owner: T, batch: list[_Packed]) -> Result:
+def _on_packed[T, Result](
+    method: Callable[[T, list[Item]], Result], owner: T, batch: list[_Packed]
+) -> Result:
     return method(owner, list(map(_unpacked, batch)))

@@ -32,7 +32,7 @@ _SHARED_FROM_EXAMPLES = 5
 
 
 class Export(NamedTuple):
-    classifier: "Classifier"
+    classifier: Classifier
     agreement: float
     """The share of the original's examples on which the two give the same label."""
 
@@ -145,7 +145,8 @@ class Classifier:
         fit = Fit.train(examples, self.settings, _SHARED_FROM_EXAMPLES)
         if not fit or not len(fit.method.keys):
             raise ModelError("too few examples share any word for an export; learn more first")
-        same = sum(map(str.__eq__, original, Scorer(fit, self.settings).best_labels(examples)))
+        exported = Scorer(fit, self.settings).best_labels(examples)
+        same = sum(map(str.__eq__, original, exported, strict=True))
         counts = dict(sorted(Counter(example.label for example in examples).items()))
         return Export(self._holding(State(self.settings, counts), fit), same / len(examples))
 

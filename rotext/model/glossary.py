@@ -76,7 +76,7 @@ class Meanings:
         terms, spellings = np.zeros(len(forms), np.uint64), forms.copy()
         found, rows = self._glossary.find(forms)
         terms[found] = self._glossary.terms.take(rows)
-        for i in self._glossary.is_respelt(rows).nonzero()[0]:
+        for i in self._glossary.is_respelt(rows).nonzero()[0].tolist():
             spellings[found[i]] = self._glossary.meaning(rows[i], forms[found[i]])[0]
 
         others = (terms == 0).nonzero()[0].tolist()

@@ -49,7 +49,7 @@ class _Packer:
         self._settings = settings
         self._reader = Reader(settings, Glossary())
 
-    def __reduce__(self) -> tuple[type["_Packer"], tuple[Settings]]:
+    def __reduce__(self) -> tuple[type[_Packer], tuple[Settings]]:
         return _Packer, (self._settings,)
 
     def pack(self, items: Sequence[Item]) -> list[tuple[bytes, float | None, Bag] | None]:

@@ -46,7 +46,7 @@ class Scorer:
         self._lock = threading.Lock()
         self._forget_words()
 
-    def __reduce__(self) -> tuple[type["Scorer"], tuple[Fit, Settings, str | None]]:
+    def __reduce__(self) -> tuple[type[Scorer], tuple[Fit, Settings, str | None]]:
         """A copy starts with a lock and a cache of its own."""
         return Scorer, (self.fit, self._settings, self._spam_label)
 

@@ -5,22 +5,18 @@ import os
 import signal
 import sys
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from multiprocessing.connection import wait
-from typing import Any, TypeVar
+from typing import Any
 
 from rotext import progress
 from rotext.errors import RotextError
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
 _work: Callable[[Any], Any]
 
 
-def map_in_workers(
+def map_in_workers[Job, Result](
     work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
 ) -> Iterator[Result]:
     """`work`, with all that it holds, goes to each worker once."""
@@ -31,14 +27,8 @@ def map_in_workers(
     except OSError:  # Its locks live in /dev/shm, which some containers lack.
         yield from map(work, jobs)
         return
-    running: deque[Future[Result]] = deque()
     try:
-        for job in jobs:
-            running.append(pool.submit(_do, job))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        yield from pool.map(_do, jobs, buffersize=2 * workers)
     except BrokenExecutor as error:
         raise RotextError(
             "a worker process was killed, perhaps for lack of memory; try --workers 1"

@@ -1,7 +1,7 @@
 """The spaCy component `rotext_classifier`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Self
 
@@ -35,8 +35,7 @@ class ClassifierComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        waiting = iter(docs)
-        while batch := list(islice(waiting, batch_size)):
+        for batch in batched(docs, batch_size, strict=False):
             predictions = self.classifier.classify_many(doc.text for doc in batch)
             for doc, prediction in zip(batch, predictions, strict=True):
                 doc.cats.update(prediction.probabilities)

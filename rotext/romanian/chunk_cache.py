@@ -1,15 +1,12 @@
 """Works on each distinct run of text between spaces once, in bounded memory."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _LONGEST_KEPT = 40
 _MOST_KEPT = 250_000
 
 
-class ChunkCache(dict[str, T]):
+class ChunkCache[T](dict[str, T]):
     """A hit runs no Python code."""
 
     def __init__(self, work: Callable[[str], T]) -> None:

@@ -67,7 +67,7 @@ class Headers:
             try:
                 if parts := parsedate_tz(stamp[:_LONGEST_DATE]):
                     return float(mktime_tz((*parts[:9], parts[9] or 0)))
-            except (ValueError, OverflowError, IndexError):
+            except ValueError, OverflowError, IndexError:
                 continue
         return None
 

@@ -164,7 +164,7 @@ class Session:
         try:
             with self.talking() as client:
                 replies = client.fetch(uids, [item])
-        except (CutShortError, RefusedError):
+        except CutShortError, RefusedError:
             fetch = partial(self._fetch, folder, validity)
             if middle := len(uids) // 2:
                 return fetch(uids[:middle], item) + fetch(uids[middle:], item)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, UsageError
@@ -22,8 +22,6 @@ from rotext.sources.labels import Spellings
 from rotext.sources.mail import Item, RawMail, load
 
 log = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 
 class _Source(NamedTuple):
@@ -45,7 +43,7 @@ class Documents(Iterator[Document]):
         return document
 
 
-def unparsed(many: Iterable[T], labelled: bool) -> Iterable[T | Item]:
+def unparsed[T](many: Iterable[T], labelled: bool) -> Iterable[T | Item]:
     """The rest of what `read` found, so that workers can parse the mail. Else `many` as it is.
 
     A caller that asks for `labelled` items must skip the mail that cannot be read.

@@ -55,7 +55,7 @@ class Part:
         text = decode(self.content(), charset[1] if charset else "")
         return text.replace("\r\n", "\n") if "\r" in text else text
 
-    def children(self) -> list["Part"]:
+    def children(self) -> list[Part]:
         """The parts of a multipart: none if no boundary divides it."""
         declared = self.headers.parameters("content-type").get("boundary", "").rstrip()
         sections = list(_sections(self.body, declared.encode("latin-1"))) if declared else []

@@ -93,7 +93,7 @@ def scan_workbook(
     return _documents(iter(sheets[tables[0]] if tables else []), name, label, options)
 
 
-def _sheet_rows(workbook: "CalamineWorkbook", title: str, options: Options) -> list[Row]:
+def _sheet_rows(workbook: CalamineWorkbook, title: str, options: Options) -> list[Row]:
     """From the sheet's first row, and its first column that is in use."""
     from python_calamine import MergedCellsNotSupported
 

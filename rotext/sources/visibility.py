@@ -1,7 +1,5 @@
 """Find the text of a page that its reader cannot see. In doubt, text counts as visible."""
 
-from __future__ import annotations
-
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -52,7 +50,7 @@ def _styles(page: Document, sheet: str) -> dict[Element, Style]:
     for selector, style in [("[hidden]", {"display": "none"}), *_ordered_rules(sheet)]:
         try:
             matches = page.select(selector)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue  # browsers, too, pass over a selector that they do not know
         for element in matches:
             styles.setdefault(element, {}).update(style)

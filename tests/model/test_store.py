@@ -36,6 +36,15 @@ def test_a_saved_model_is_private_and_scores_the_same(trained, model_file, mails
     )
 
 
+@pytest.mark.parametrize("name", ["a?mode=ro", "a#b", "100%41", "ș b", "\udce2", ":memory:"])
+def test_a_model_is_kept_under_the_very_name_given(tmp_path, name):
+    (folder := tmp_path / "models").mkdir()
+    Classifier.train(TINY).save(folder / name)
+    # A leading pair of slashes would make a host of the first folder.
+    assert Classifier.load(f"/{folder / name}").learn("text nou", "nou").learned == 1
+    assert [path.name for path in folder.iterdir()] == [name]
+
+
 def test_a_model_is_replaced_only_when_asked_and_in_place(model_file):
     new, live, inode = Classifier.train(TINY), Classifier.load(model_file), model_file.stat().st_ino
     with pytest.raises(ModelError, match="already exists"):

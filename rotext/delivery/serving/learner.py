@@ -39,7 +39,7 @@ class Lessons:
                 ours.sendall(pickle.dumps((lesson, mail)))
                 with ours.makefile("rb") as stream:
                     has_changed, error = pickle.load(stream)
-        except (OSError, EOFError):
+        except OSError, EOFError:
             has_changed, error = False, "the learner did not answer; send the mail again"
         if error:
             raise RefusalError(error, Status.EX_TEMPFAIL)

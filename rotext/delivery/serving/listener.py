@@ -90,7 +90,7 @@ def _resolved(address: str) -> tuple[socket.AddressFamily, str, int]:
         )
     try:
         found = socket.getaddrinfo(parts[1] or parts[2], None, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         raise UsageError(f"the host of {address} is unknown; give an IP address") from None
     # IPv4 comes first, as it is what clients mean by localhost.
     family, host = min((family, str(place[0])) for family, *_, place in found)

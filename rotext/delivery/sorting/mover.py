@@ -3,15 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
 
 from rotext.delivery.sorting.journal import Journal, Move, Stage, open_journal
 from rotext.delivery.sorting.mailbox import HALF, Mail, Mailbox, fingerprint_of
 from rotext.model.batches import batched
 from rotext.sources.imap_session import Folder, RefusedError
-
-T = TypeVar("T")
-K = TypeVar("K")
 
 _MAILS_AT_ONCE = 500
 
@@ -23,7 +19,7 @@ def batches(mails: Iterable[Mail]) -> Iterator[list[Mail]]:
             yield batch[start : start + _MAILS_AT_ONCE]
 
 
-def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+def grouped[T, K](items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     groups: dict[K, list[T]] = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

@@ -75,7 +75,7 @@ def readings(lexemes: list[Lexeme], frequency: Mapping[str, float]) -> list[Read
     attested = np.maximum(mass - _UNSEEN, 0)[lexeme_of] * share[slot_of]
     fitted = np.where(own, counts + _EXPECTATION_TRUST * expected, attested)
     usual = share[slot_of] / np.bincount(lexeme_of, share[slot_of])[lexeme_of]
-    return list(map(Reading, forms, folded, owners, fitted.tolist(), usual.tolist()))
+    return list(map(Reading, forms, folded, owners, fitted.tolist(), usual.tolist(), strict=True))
 
 
 def _slots(lexeme: Lexeme) -> Iterable[tuple[str, str]]:
