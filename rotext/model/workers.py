@@ -1,5 +1,6 @@
 """Work on several cores, in order, with little read ahead."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -40,6 +41,7 @@ def map_in_workers[Job, Result](
 def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work, progress.watcher = work, None
+    gc.freeze()  # A collection would write to every page that it shares with the parent.
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must not wait for a long job.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
