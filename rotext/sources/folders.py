@@ -40,17 +40,19 @@ class _Walk:
             return  # a link back to a folder above
         self._entered.add(real)
         try:
-            entries = sorted(filterfalse(is_stray, path.iterdir()), key=str)
+            # Names, as a Path is ten times the size.
+            entries = sorted(entry.name for entry in path.iterdir() if not is_stray(entry))
             if maildir.is_maildir(path):
                 # Some programs keep a Maildir's folders in it without the leading dot.
-                entries = [entry for entry in entries if maildir.is_maildir(entry)]
+                entries = [entry for entry in entries if maildir.is_maildir(path / entry)]
             yield from self._maildir(maildir.folders(path), label, bool(entries))
-            if _is_mbox(path):
+            if _is_mbox(path.name):
                 # Apple Mail keeps a mailbox's mail and its child mailboxes in one folder.
                 name = parent.removesuffix("/") or maildir.folder_name(_stem(path.name, True))
-                yield from self._entries(list(filterfalse(_is_mbox, entries)), label or name, "")
+                own = list(filterfalse(_is_mbox, entries))
+                yield from self._entries(path, own, label or name, "")
                 entries = list(filter(_is_mbox, entries))
-            yield from self._entries(entries, label, parent)
+            yield from self._entries(path, entries, label, parent)
         except OSError as error:
             yield _failed(path, label, unreadable(error))
         self._entered.remove(real)
@@ -70,9 +72,11 @@ class _Walk:
         except OSError as error:
             yield _failed(folder, label, unreadable(error))
 
-    def _entries(self, entries: list[Path], label: str | None, parent: str) -> Iterator[Item]:
-        few_texts = sum(suffix_of(entry.name) == ".txt" for entry in entries) <= _MOST_TEXT_LABELS
-        for entry in entries:
+    def _entries(
+        self, folder: Path, entries: list[str], label: str | None, parent: str
+    ) -> Iterator[Item]:
+        few_texts = sum(suffix_of(entry) == ".txt" for entry in entries) <= _MOST_TEXT_LABELS
+        for entry in map(folder.joinpath, entries):
             is_folder = entry.is_dir()
             name = maildir.folder_name(parent + _stem(entry.name, is_folder))
             suffix = suffix_of(entry.name)
@@ -99,8 +103,8 @@ def _failed(path: Path, label: str | None, error: InputError) -> Document:
     return Document("", label, printable(path), error=str(error))
 
 
-def _is_mbox(path: Path) -> bool:
-    return path.suffix.lower() == ".mbox"
+def _is_mbox(name: str) -> bool:
+    return Path(name).suffix.lower() == ".mbox"
 
 
 def _unless_loose(item: Item, entry: Path) -> Item:

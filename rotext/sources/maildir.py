@@ -3,6 +3,7 @@
 import os
 import re
 from base64 import b64decode
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -59,13 +60,13 @@ def folders(root: Path) -> list[Folder]:
     ]
 
 
-def messages(folder: Path) -> list[Path]:
+def messages(folder: Path) -> Iterator[Path]:
     """The mail in `cur` and `new` by file name, less what is flagged as deleted."""
     found = []
     for place in (folder / "cur", folder / "new"):
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(place) as entries:
-            found += [place / entry.name for entry in entries if _is_message(entry)]
-    return sorted(found, key=lambda path: path.name)
+            found += [(entry.name, place) for entry in entries if _is_message(entry)]
+    return (place / name for name, place in sorted(found))
 
 
 def _is_message(entry: os.DirEntry[str]) -> bool:

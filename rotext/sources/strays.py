@@ -14,9 +14,9 @@ _STRAY_FILE = re.compile(
 
 def is_stray(entry: Path) -> bool:
     """Pipes and sockets are stray too: opening one could wait for ever."""
-    if entry.is_file():
+    if entry.info.is_file():
         return is_stray_file(entry.name)
-    if entry.is_dir():
+    if entry.info.is_dir():
         return _STRAY_FOLDER.fullmatch(entry.name) is not None or _is_apple_attachments(entry)
     return entry.exists() or is_stray_file(entry.name)
 
