@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 
 from rotext.romanian.building.paradigms import ADJECTIVE, VERB
 from rotext.romanian.building.weights import Reading
@@ -41,10 +41,15 @@ def _examples(readings: Iterable[Reading]) -> dict[tuple[str, Edit], float]:
         if form.startswith("ne"):  # Thousands of negated participles would outvote their verbs.
             continue
         lemma = lexeme.lemma
-        shared = len(commonprefix([reading.form, lemma]))  # noqa: RUF071
+        shared = _shared_letters(reading.form, lemma)
         if lemma[shared - 1 :] == "ă":  # The lemma ends in ă even if the word was typed bare.
             shared -= 1
         vote = _VOTES.get(lexeme.kind, 1)
         last_letters = form[max(SHORTEST_STEM, len(form) - LONGEST_ENDING) :]
         examples[last_letters, (len(form) - shared, lemma[shared:])] += reading.share * vote
     return examples
+
+
+def _shared_letters(form: str, lemma: str) -> int:
+    """How many they begin with in common."""
+    return sum(takewhile(bool, map(str.__eq__, form, lemma, strict=False)))
