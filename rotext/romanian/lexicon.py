@@ -79,7 +79,7 @@ def pack(
     respellings: Mapping[str, str],
     endings: Mapping[str, Edit],
 ) -> bytes:
-    """The bytes of a lexicon. Each respelling leads to a key of `lemmas`."""
+    """The bytes of a lexicon. Each respelling leads, in the end, to a key of `lemmas`."""
     words = marisa_trie.Trie(
         sorted({*lemmas, *lemmas.values(), *respellings}),
         num_tries=1,  # Larger than the default, and faster to search.
@@ -89,6 +89,8 @@ def pack(
     for form, lemma in lemmas.items():
         targets[words[form]] = words[lemma]
     for form, standard in respellings.items():
+        while standard in respellings:  # `find` follows only one step.
+            standard = respellings[standard]
         targets[words[form]] = ~words[standard]
     edits = " ".join(f"{ending} {cut}{tail}" for ending, (cut, tail) in sorted(endings.items()))
     sections = [words.tobytes(), targets.tobytes(), edits.encode()]

@@ -88,6 +88,7 @@ def test_negation_is_kept():
     [
         ("shi", ("si", "si")),
         ("cind", ("cand", "cand")),
+        ("incilcind", ("incalcand", "incalca")),  # An old spelling of what looks like another.
         ("facturilor", ("facturilor", "factura")),
         ("!!!!", ("!!", "!")),
         ("", ("", "")),
@@ -95,6 +96,13 @@ def test_negation_is_kept():
 )
 def test_resolve_gives_the_standard_spelling_and_the_lemma(folded, resolved):
     assert default_lemmatizer().resolve(folded) == resolved
+
+
+def test_every_word_of_the_lexicon_leads_to_a_standard_spelling():
+    lexicon = default_lemmatizer()._lexicon
+    found = [lexicon.find(word) for word in lexicon._words]
+    assert len(found) > 500_000
+    assert [entry for entry in found if not all(entry) or lexicon.find(entry[0]) != entry] == []
 
 
 def test_a_tiny_lexicon_stands_in():
