@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 Style = dict[str, str]
 """What a style says of `display`, `visibility`, `size`, `colour`, `background` and `box`.
@@ -26,9 +27,31 @@ _NAMED = {
 }  # fmt: skip
 _SMALLEST_LEGIBLE = {"": 2, "px": 2, "pt": 1.5, "rem": 0.125, "em": 0.125, "%": 12.5}
 _FAR_OFF_SCREEN = -999
+# Each rule is a pass over the page. A longer sheet is not applied at all, which keeps time linear.
+_MAX_RULES = 1000
 
 
-def rules(sheet: str) -> Iterator[tuple[str, Style]]:
+class Sheet:
+    """The rules that a page has given so far."""
+
+    def __init__(self) -> None:
+        self._rules: list[tuple[str, Style]] = []
+
+    def extend(self, css: str) -> None:
+        if css:
+            self._rules += islice(_rules(css), _MAX_RULES + 1 - len(self._rules))
+
+    def ordered(self) -> list[tuple[str, Style]]:
+        """Each (selector, style), the most specific last."""
+        applied = self._rules if len(self._rules) <= _MAX_RULES else []
+        return sorted(applied, key=lambda rule: _specificity(rule[0]))
+
+
+def _specificity(selector: str) -> tuple[int, int, bool]:
+    return selector.count("#"), selector.count("."), " " in selector
+
+
+def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
     """Each (selector, style) that always holds: those inside `@media` and the like do not."""
     depth, selectors = 0, ""
     pieces = _BRACE.split(_COMMENT.sub(" ", sheet))

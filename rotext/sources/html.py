@@ -1,9 +1,13 @@
 """HTML as its reader sees it."""
 
 import re
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
+from rotext.sources.css import Sheet
 from rotext.sources.visibility import remove_hidden
+
+if TYPE_CHECKING:
+    from turbohtml import Comment, Document, Element
 
 _NEVER_SHOWN = "head,title,style,script,template,iframe,noembed,datalist,rp,desc"
 # Mail readers load no frames, and show what stands in for them.
@@ -25,23 +29,32 @@ class Page(NamedTuple):
 
 
 def render(markup: str) -> Page:
-    import turbohtml
+    from rotext.sources.html_stretches import parse_stretches
 
     # A comment that is never closed would swallow the rest: end it at the next ">".
     closed, end, rest = markup.rpartition("-->")
     markup = closed + end + rest.replace("<!--", "<!")
     markup = _FRAMES.sub("<br", markup)
-    page = turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
-    links = [link.attr("href") or "" for link in page.select("a[href],area[href]")]
-    sheet = "\n".join(style.text for style in page.select("style:not([media=print i])"))
-    page.remove(_NEVER_SHOWN)
-    hidden, blocks = remove_hidden(page, sheet)
+    texts, links, hidden, sheet = [], [], [], Sheet()
+    for page in parse_stretches(markup):
+        links += [link.attr("href") or "" for link in page.select("a[href],area[href]")]
+        sheet.extend("\n".join(style.text for style in page.select("style:not([media=print i])")))
+        page.remove(_NEVER_SHOWN)
+        unseen, blocks = remove_hidden(page, sheet)
+        hidden += unseen
+        texts.append(_text(page, blocks))
+    return Page("\n".join(filter(None, texts)), links, hidden)
+
+
+def _text(page: Document, blocks: list[Element]) -> str:
+    from turbohtml import Element
+
     for block in blocks:
-        block.insert_before(turbohtml.Element("br"))
-        block.insert_after(turbohtml.Element("br"))
-    for comment in cast("list[turbohtml.Comment]", page.xpath("//comment()")):
+        block.insert_before(Element("br"))
+        block.insert_after(Element("br"))
+    for comment in cast("list[Comment]", page.xpath("//comment()")):
         comment.decompose()
     page.strip_tags(f":not({_BREAKS_WORDS})")
     if page.root:
         page.root.normalize()
-    return Page("\n".join(page.stripped_strings), links, hidden)
+    return "\n".join(page.stripped_strings)

@@ -1,17 +1,14 @@
 """Find the text of a page that its reader cannot see. In doubt, text counts as visible."""
 
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from rotext.sources.css import UNKNOWN, Style, colour, parse_style, rules
+from rotext.sources.css import UNKNOWN, Sheet, Style, colour, parse_style
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from turbohtml import Document, Element, Node
 
-# Each rule is a pass over the page. A longer sheet is not applied at all, which keeps time linear.
-_MAX_RULES = 1000
 _WHITE = "fff"
 _PAGE: Style = {"colour": UNKNOWN, "background": _WHITE}
 _INVISIBLE = {
@@ -22,7 +19,7 @@ _BUILT_IN: dict[str, Style] = {"a": {"colour": UNKNOWN}, "table": {"size": "legi
 _BOXED = ("block", "inline-block", "flex", "table", "table-cell", "list-item")
 
 
-def remove_hidden(page: Document, sheet: str) -> tuple[list[str], list[Element]]:
+def remove_hidden(page: Document, sheet: Sheet) -> tuple[list[str], list[Element]]:
     """Take hidden text out of `page`. Returns it, and the elements that are styled as blocks."""
     styles = _styles(page, sheet)
     blocks = [
@@ -33,7 +30,7 @@ def remove_hidden(page: Document, sheet: str) -> tuple[list[str], list[Element]]
     return _prune(page.root, styles) if page.root else [], blocks
 
 
-def _styles(page: Document, sheet: str) -> dict[Element, Style]:
+def _styles(page: Document, sheet: Sheet) -> dict[Element, Style]:
     """Each element's own style: its attributes, then the sheet, then its inline style."""
     styles: dict[Element, Style] = {}
     for selector, attribute, key in (
@@ -47,7 +44,7 @@ def _styles(page: Document, sheet: str) -> dict[Element, Style]:
                 styles.setdefault(element, {})[key] = colour(value)
     for element in page.select("font[size]"):
         styles.setdefault(element, {})["size"] = "legible"
-    for selector, style in [("[hidden]", {"display": "none"}), *_ordered_rules(sheet)]:
+    for selector, style in [("[hidden]", {"display": "none"}), *sheet.ordered()]:
         try:
             matches = page.select(selector)
         except ValueError, RecursionError:
@@ -61,13 +58,6 @@ def _styles(page: Document, sheet: str) -> dict[Element, Style]:
         if "!" in "".join(style):
             style.update({key[:-1]: value for key, value in style.items() if key[-1] == "!"})
     return styles
-
-
-def _ordered_rules(sheet: str) -> list[tuple[str, Style]]:
-    found = list(islice(rules(sheet), _MAX_RULES + 1)) if sheet else []
-    if len(found) > _MAX_RULES:
-        return []
-    return sorted(found, key=lambda rule: (rule[0].count("#"), rule[0].count("."), " " in rule[0]))
 
 
 def _prune(root: Element, styles: dict[Element, Style]) -> list[str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from rotext.sources.html import render
+from rotext.sources.html_stretches import parse_stretches
 
 
 @pytest.mark.parametrize(
@@ -81,3 +82,26 @@ def test_hidden_text_leaves_the_gap_a_reader_sees(style, text):
 def test_links_and_images():
     page = render('<a href="https://a.example/?x&amp;y"><img src="cid:1" alt="b">a</a>')
     assert (page.text, page.links) == ("a", ["https://a.example/?x&y"])
+
+
+@pytest.mark.parametrize(
+    ("opening", "repeated", "closing", "words"),
+    [
+        ("<table>", "<tr><td>fac<b>tu</b>ră</td><td>a</td></tr>", "</table>", "factură a"),
+        ("<table bgcolor=navy>", "<tr><td><font color=white>a</font>", "</table>", "a"),
+        ("<style>.h{display:none}</style>", "<p>a</p><p class=h>x</p>", "", "a"),
+        ('<div title=\'"\' style="display:none">', "<p>x</p>", "</div>", ""),
+        ("<!--[if mso]>", "<p>x</p>", "<![endif]-->", ""),
+        ("<script>", "x('<p></p>');", "</script>", ""),
+    ],
+)
+def test_a_long_page_reads_like_a_short_one(opening, repeated, closing, words):
+    page = render(f"<p>first</p>{opening}{repeated * 12_000}{closing}<a href=b>last</a>")
+    assert page.text.split() == ["first", *words.split() * 12_000, "last"]
+    assert page.links == ["b"]
+
+
+def test_elements_that_are_never_closed_do_not_pile_up():
+    markup = "".join(f"<b id={number}>a " for number in range(50_000))
+    assert max(len(page.select("b")) for page in parse_stretches(markup)) < 12_000
+    assert render(markup).text.split() == ["a"] * 50_000
