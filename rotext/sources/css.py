@@ -29,21 +29,25 @@ _SMALLEST_LEGIBLE = {"": 2, "px": 2, "pt": 1.5, "rem": 0.125, "em": 0.125, "%": 
 _FAR_OFF_SCREEN = -999
 # Each rule is a pass over the page. A longer sheet is not applied at all, which keeps time linear.
 _MAX_RULES = 1000
+_RULES_A_CHARACTER = 20
 
 
 class Sheet:
     """The rules that a page has given so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, markup: str) -> None:
         self._rules: list[tuple[str, Style]] = []
+        # Bare tags cost a sender next to nothing, and each would be matched against every rule.
+        characters_a_tag = len(markup) // (markup.count("<") + 1)
+        self._most = min(_MAX_RULES, _RULES_A_CHARACTER * characters_a_tag)
 
     def extend(self, css: str) -> None:
         if css:
-            self._rules += islice(_rules(css), _MAX_RULES + 1 - len(self._rules))
+            self._rules += islice(_rules(css), self._most + 1 - len(self._rules))
 
     def ordered(self) -> list[tuple[str, Style]]:
         """Each (selector, style), the most specific last."""
-        applied = self._rules if len(self._rules) <= _MAX_RULES else []
+        applied = self._rules if len(self._rules) <= self._most else []
         return sorted(applied, key=lambda rule: _specificity(rule[0]))
 
 

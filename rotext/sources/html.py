@@ -35,7 +35,7 @@ def render(markup: str) -> Page:
     closed, end, rest = markup.rpartition("-->")
     markup = closed + end + rest.replace("<!--", "<!")
     markup = _FRAMES.sub("<br", markup)
-    texts, links, hidden, sheet = [], [], [], Sheet()
+    texts, links, hidden, sheet = [], [], [], Sheet(markup)
     for page in parse_stretches(markup):
         links += [link.attr("href") or "" for link in page.select("a[href],area[href]")]
         sheet.extend("\n".join(style.text for style in page.select("style:not([media=print i])")))

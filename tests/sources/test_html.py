@@ -105,3 +105,11 @@ def test_elements_that_are_never_closed_do_not_pile_up():
     markup = "".join(f"<b id={number}>a " for number in range(50_000))
     assert max(len(page.select("b")) for page in parse_stretches(markup)) < 12_000
     assert render(markup).text.split() == ["a"] * 50_000
+
+
+@pytest.mark.parametrize(
+    ("rules", "tags", "text"), [(1000, 0, ""), (1001, 0, "x"), (60, 5000, ""), (500, 5000, "x")]
+)
+def test_a_sheet_too_long_for_its_page_is_not_applied(rules, tags, text):
+    sheet = "p{display:none}" * rules
+    assert render(f"<style>{sheet}</style>{'<br>' * tags}<p>x").text == text
