@@ -32,6 +32,13 @@ class Bag(NamedTuple):
     pairs: bytes
     """Its distinct pairs, each as two places in `forms`."""
 
+    def check(self) -> None:
+        """Raises ValueError if the three do not fit together."""
+        size = self.forms.count("\n") + 1
+        places = np.frombuffer(self.pairs, _place_type(size)).reshape(-1, 2)
+        if len(self.counts) != 4 * size or places.max() >= size:
+            raise ValueError("the bag is damaged")
+
 
 @dataclass(frozen=True)
 class Bags:

@@ -79,16 +79,13 @@ class Records:
             if _checksum(state.labels, blobs) != state.revision:
                 raise ValueError("wrong checksum")
 
-            def part(prefix: str) -> dict[str, Any]:
-                return {
-                    name.removeprefix(prefix): _array(blob)
-                    for name, blob in blobs.items()
-                    if name.startswith(prefix)
-                }
+            def part(kind: Any, name: str, **given: object) -> Any:
+                wanted = [member.name for member in fields(kind) if member.name not in given]
+                return kind(**given, **{key: _array(blobs[f"{name}.{key}"]) for key in wanted})
 
-            calibration = Calibration(**part("calibration."))
-            method = _METHODS[state.settings.method](calibration=calibration, **part("method."))
-            return Fit(tuple(state.labels), method, Glossary(**part("glossary.")))
+            calibration = part(Calibration, "calibration")
+            method = part(_METHODS[state.settings.method], "method", calibration=calibration)
+            return Fit(tuple(state.labels), method, part(Glossary, "glossary"))
 
     def set_fit(self, state: State, fit: Fit | None) -> None:
         """Also notes the fit's labels and revision in `state`, which the caller then stores."""
@@ -132,6 +129,8 @@ class Records:
         """In the order in which they were learned, and the id to go on from."""
         query = f"SELECT {_EXAMPLE}, id FROM ledger WHERE id > ? ORDER BY id LIMIT ?"
         rows = self._run(query, [last_id, limit]).fetchall()
+        if rows and rows[-1][-1] <= last_id:  # Whoever reads page after page would never end.
+            raise sqlite3.DatabaseError("the ids are out of order")
         return list(map(_example, rows)), rows[-1][-1] if rows else last_id
 
     def count(self) -> int:
@@ -141,7 +140,10 @@ class Records:
         return int(self._run("SELECT count(*) FROM ledger WHERE id > ?", [last_id]).fetchone()[0])
 
     def label_counts(self) -> dict[str, int]:
-        return dict(self._run("SELECT label, count(*) FROM ledger GROUP BY label ORDER BY label"))
+        counts = dict(self._run("SELECT label, count(*) FROM ledger GROUP BY label ORDER BY label"))
+        if not all(isinstance(label, str) for label in counts):
+            raise sqlite3.DatabaseError("a label is not text")
+        return counts
 
     def size(self) -> int:
         """Of the whole model, in bytes."""
@@ -155,7 +157,13 @@ class Records:
 
 
 def _example(row: Sequence[Any]) -> Example:
-    return Example(row[0], row[1], row[2], Bag(*row[3:6]))
+    """The ledger has no checksum, and SQLite returns whatever a damaged row holds."""
+    match row:
+        case bytes(digest), str(label), date, str(forms), bytes(counts), bytes(pairs), *_:
+            with _reading():
+                (bag := Bag(forms, counts, pairs)).check()
+            return Example(digest, label, date, bag)
+    raise sqlite3.DatabaseError("a row has the wrong types")
 
 
 def _blobs(part: Any, name: str) -> Iterator[tuple[str, bytes]]:

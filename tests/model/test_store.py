@@ -70,6 +70,12 @@ def test_a_model_is_replaced_only_when_asked_and_in_place(model_file):
             "damaged",
         ),
         (lambda path: change(path, "UPDATE state SET json = '[]'"), "damaged"),
+        (
+            lambda path: change(
+                path, "UPDATE arrays SET name = 'glossary/text' WHERE name = 'glossary.text'"
+            ),
+            "damaged",
+        ),
     ],
 )
 def test_a_file_that_is_no_good_model(model_file, spoil, message):
@@ -78,6 +84,39 @@ def test_a_file_that_is_no_good_model(model_file, spoil, message):
         Classifier.load(model_file)
     Classifier.train(TINY).save(model_file, overwrite=True)
     assert Classifier.load(model_file).classify("premiu").label == "spam"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "forms = forms || char(10)",
+        "counts = x'01'",
+        "pairs = x'0000ffff'",
+        "pairs = x'0000'",
+        "digest = 7",
+        "label = x'00'",
+    ],
+)
+def test_a_damaged_example_is_named_as_damage(model_file, damage):
+    change(model_file, f"UPDATE ledger SET {damage} WHERE id = 3")
+    with pytest.raises(ModelError, match="damaged"):
+        Classifier.load(model_file).refit()
+
+
+def test_a_refit_ends_on_a_ledger_whose_ids_are_damaged(tmp_path):
+    examples = [(f"text {number}", "ab"[number % 2]) for number in range(9)]
+    Classifier.train(examples).save(path := tmp_path / "model")
+    ((page,),) = change(path, "SELECT rootpage FROM sqlite_schema WHERE name = 'ledger'")
+    ((size,),) = change(path, "PRAGMA page_size")
+    file = bytearray(path.read_bytes())
+    # The page points to its rows from byte 8 on. Each starts with a byte of length, then its id.
+    start = (page - 1) * size
+    last_row = start + int.from_bytes(file[start + 8 + 2 * 8 :][:2])
+    assert file[last_row + 1] == 9
+    file[last_row + 1] = 1
+    path.write_bytes(file)
+    with pytest.raises(ModelError, match="damaged"):
+        Classifier.load(path).refit()
 
 
 @pytest.mark.parametrize("name", ["mail.rotext", "new.rotext"])
