@@ -45,7 +45,7 @@ def map_batches[T, Result](
 
 
 def _size(item: Item) -> int:
-    return len(item.raw if isinstance(item, RawMail) else item.text)
+    return len(item.raw) if isinstance(item, RawMail) else len(item.text) + len(item.row)
 
 
 def _packed(item: Item) -> _Packed:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress, count
 
 from rotext.document import Document
 from rotext.errors import InputError
@@ -41,6 +42,8 @@ class Columns:
     names: tuple[str, ...]
     text: int
     label: int | None
+    named: int
+    """How many columns there are up to the last that has a name."""
 
     def document(self, cells: Sequence[str], id: str, label: str | None) -> Document:
         """A row's Document. `label` stands in where the table has no label column."""
@@ -53,6 +56,8 @@ class Columns:
             cells = [*cells, *[""] * (width - len(cells))]
         if self.label is not None:
             label = cells[self.label].strip() or None
+        if self.named < width:  # A spreadsheet may end each row in thousands of empty cells.
+            cells = cells[: max(self.named, _filled(cells))]
         row = tuple(zip(self.names, cells))  # noqa: B905 (a keyword doubles the cost of zip)
         return Document(cells[self.text].strip(), label, id, row=row)
 
@@ -80,7 +85,13 @@ def find_columns(names: tuple[str, ...], options: Options) -> Columns:
     labels = [index for index in labels if index != texts[0]]
     if len(labels) != 1 and (options.label_column or (options.labelled and labels)):
         raise _in_doubt("label", options.label_column, names, labels)
-    return Columns(names, texts[0], labels[0] if len(labels) == 1 else None)
+    label = labels[0] if len(labels) == 1 else None
+    return Columns(names, texts[0], label, _filled(names))
+
+
+def _filled(cells: Sequence[str]) -> int:
+    """How many cells there are up to the last that is not empty."""
+    return max(compress(count(1), cells), default=0)
 
 
 def _text_columns(names: Sequence[str], options: Options) -> list[int]:
@@ -97,9 +108,9 @@ def _matching(names: Sequence[str], given: str | None, *usual: Sequence[str]) ->
     """Where the given column is or, if none is given, those of the first group that has any."""
     if given and given in names:
         return [index for index, name in enumerate(names) if name == given]
-    keys = [_key(name) for name in names]
+    keys = [(index, _key(name)) for index, name in compress(enumerate(names), names)]
     for group in [[_key(given)]] if given else usual:
-        if found := [index for index, key in enumerate(keys) if key and key in group]:
+        if found := [index for index, key in keys if key and key in group]:
             return found
     return []
 

@@ -86,6 +86,14 @@ def scan_workbook(
     except CalamineError as error:
         cure = "save it as xlsx or CSV, without a password"
         raise InputError(f"not a workbook that can be read ({error}); {cure}") from error
+    except BaseException as error:
+        # The reader is in Rust, whose panic is no Exception and cannot be imported.
+        if type(error).__name__ not in ("OverflowError", "PanicException"):
+            raise
+        raise InputError(
+            "a number is too large for its cell's date or time format; "
+            "format such cells as numbers, or save the sheet as CSV"
+        ) from error
     filled = [title for title, rows in sheets.items() if rows]
     tables = [title for title in filled if _find_header(sheets[title], options)[0]] or filled
     if len(tables) > 1:

@@ -198,6 +198,23 @@ def test_workbook_rows_keep_their_numbers(table):
     assert (document.text, document.id[-2:]) == ("da", ":5")
 
 
+@pytest.mark.parametrize(("number", "style"), [(40721234567, "[h]:mm"), (-1e12, "yyyy-mm-dd")])
+def test_a_number_that_no_date_can_hold_is_named(table, number, style):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        book.add_worksheet().write(0, 0, number, book.add_format({"num_format": style}))
+    with pytest.raises(InputError, match="too large for its cell's date or time format"):
+        table(file.getvalue(), "t.xlsx")
+
+
+def test_empty_columns_at_the_right_are_not_kept(table):
+    rows = ["text,label", "unu,", "doi,a,,notă"]
+    documents = table("".join(f"{row}{',' * (16_383 - row.count(','))}\n" for row in rows))
+    assert [document.row for document in documents] == [
+        (("text", "unu"), ("label", "")),
+        (("text", "doi"), ("label", "a"), ("", ""), ("", "notă")),
+    ]
+
+
 def test_a_merged_label_stands_for_each_of_its_rows(table):
     rows = [
         [],
