@@ -56,7 +56,7 @@ def explain(
             "LABEL", "Whose score to explain. By default, the best label's.", "--label"
         ),
     ] = None,
-    top: Annotated[int, typer.Option(min=1, help="How many shares the table lists.")] = 20,
+    top: Annotated[int, options.count_option("How many shares the table lists.")] = 20,
 ) -> None:
     """Show each word's share of a score.
 

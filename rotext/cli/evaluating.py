@@ -20,8 +20,7 @@ Test = Annotated[
     typer.Option(metavar="DATA", help="Test on this, and train on all of DATA. May be repeated."),
 ]
 Holdout = Annotated[
-    float | None,
-    typer.Option(metavar="SHARE", help="Test on this share of each label. By default, 0.2."),
+    float | None, options.share_option("Test on this share of each label. By default, 0.2.")
 ]
 Folds = Annotated[int | None, typer.Option(metavar="K", help="Cross-validate in K folds.")]
 ByDate = Annotated[bool, typer.Option("--by-date", help="Hold out the newest mail.")]
@@ -34,7 +33,7 @@ Method = Annotated[str | None, options.METHOD]
 Analyzer = Annotated[str | None, options.ANALYZER]
 Pieces = Annotated[bool | None, options.PIECES]
 Workers = Annotated[
-    int | None, typer.Option(min=1, help="Processes for large data. By default, up to two.")
+    int | None, options.count_option("Processes for large data. By default, up to two.")
 ]
 
 

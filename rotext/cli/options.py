@@ -36,6 +36,24 @@ def text_option(metavar: str, help: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, parser=as_text, help=help)
 
 
+def as_share(argument: str) -> float:
+    """From 0.95, or as a Romanian or a spreadsheet would write it: 0,95 or 95%."""
+    number = argument.strip().replace(",", ".")
+    try:
+        # An exponent is exact, where a division would make 99.9% into 0.9990000000000001.
+        return float(f"{number[:-1].rstrip()}e-2" if number.endswith("%") else number)
+    except ValueError:
+        raise typer.BadParameter(f"{argument!r} is not a share such as 0.95 or 95%.") from None
+
+
+def share_option(help: str) -> Any:
+    return typer.Option(metavar="SHARE", parser=as_share, help=help)
+
+
+def count_option(help: str) -> Any:
+    return typer.Option(metavar="N", min=1, help=help)
+
+
 Data = Annotated[
     list[str],
     typer.Argument(
@@ -69,12 +87,9 @@ SpamLabel = Annotated[
     str | None, text_option("LABEL", "Which label is spam. By default, spam or junk.")
 ]
 MinPrecision = Annotated[
-    float | None,
-    typer.Option(metavar="SHARE", help="Be sure only where this precision holds, such as 0.99."),
+    float | None, share_option("Be sure only where this precision holds, such as 0.99.")
 ]
-Workers = Annotated[
-    int | None, typer.Option(min=1, help="Processes for large input. By default, one a core.")
-]
+Workers = Annotated[int | None, count_option("Processes for large input. By default, one a core.")]
 
 TextColumn = Annotated[str | None, text_option("NAME", "A table's text column.")]
 LabelColumn = Annotated[str | None, text_option("NAME", "A table's label column.")]

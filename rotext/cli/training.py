@@ -134,8 +134,7 @@ def forget(
 def refit(
     model: options.Model,
     keep: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="First expire all but each label's N newest."),
+        int | None, options.count_option("First expire all but each label's N newest.")
     ] = None,
     max_age: Annotated[
         float | None,

@@ -42,6 +42,19 @@ def test_the_table_tells_all(cli, model_file, mails):
     assert f"{len(mails)} of {len(mails)} test examples are in the model's ledger" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("typed", "share"), [("0.95", 0.95), ("0,95", 0.95), ("99.9%", 0.999), ("99,5 %", 0.995)]
+)
+def test_a_share_may_be_typed_as_people_write_it(cli, model_file, typed, share):
+    result = cli.json("evaluate", "mail", "--model", model_file, "--min-precision", typed)
+    assert result["sure"]["min_precision"] == share
+
+
+def test_what_is_no_share_is_named(cli):
+    done = cli("evaluate", "mail", "--holdout", "1/5", status=2)
+    assert "'1/5' is not a share such as 0.95 or 95%" in done.stderr
+
+
 def test_labels_stay_text(cli, table):
     assert "\x1b" not in cli("evaluate", *table, "--spam-label", "\x1b[31msport").stdout
     rows = csv_rows(cli("evaluate", *table, "--folds", 2, "--format", "csv"))
