@@ -14,7 +14,7 @@ from rotext.evaluation.splits import Split
 from rotext.evaluation.wording import listed
 from rotext.model.classifier import Classifier
 from rotext.model.given import Data
-from rotext.model.ledger import require_two_labels
+from rotext.model.ledger import check_labels
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ class Experiment:
         documents = read_examples(data, "train on")
         tests = [] if test is None else read_examples(test, "test on")
         dataset = Dataset.of(documents + tests)
-        require_two_labels(dataset.names(dataset.truths[: len(documents)]))
+        check_labels(dataset.names(dataset.truths[: len(documents)]))
         if not tests:
             return cls(plan, dataset, _divided(dataset, plan))
         split = Split(*np.split(np.arange(len(dataset.documents)), [len(documents)]))

@@ -15,9 +15,9 @@ from rotext.model.learning import Changes, Keeper
 from rotext.model.ledger import (
     Example,
     as_examples,
+    check_labels,
     digest_of,
     distinct_examples,
-    require_two_labels,
 )
 from rotext.model.prediction import Explanation, Prediction
 from rotext.model.records import State
@@ -56,7 +56,7 @@ class Classifier:
         settings = Settings(**options)
         examples, marked_as_spam = distinct_examples(labelled(data), settings, workers)
         labels = sorted({example.label for example in examples})
-        require_two_labels(labels)
+        check_labels(labels)
         if settings.spam_label:
             _named(settings.spam_label, labels)
         elif marked_as_spam in labels:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rotext.errors import ModelError, UsageError
 from rotext.model.fit import Fit
-from rotext.model.ledger import Example
+from rotext.model.ledger import Example, refuse_too_many
 from rotext.model.records import Records, State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Settings
@@ -61,6 +61,7 @@ class Keeper:
     def learn(self, examples: Sequence[Example]) -> Changes:
         with self.store.transaction() as records:
             size, new = records.count(), set(_news(records, examples))
+            _check_new_labels(records, examples)
         many = max(_FEW, _DUE * (size + len(new)))
         changes = self._enter(examples, step=len(new) <= many)
         corrections = new if len(new) <= max(_FEW, min(_BULK * size, _MOST_CORRECTIONS)) else set()
@@ -194,6 +195,13 @@ def _news(records: Records, examples: Iterable[Example]) -> dict[bytes, Example]
     labels = Spellings(records.label_counts())
     spelt = {e.digest: e._replace(label=labels[e.label]) for e in examples}
     return {digest: e for digest, e in spelt.items() if records.label_of(digest) != e.label}
+
+
+def _check_new_labels(records: Records, examples: Iterable[Example]) -> None:
+    known = records.label_counts()
+    spellings = Spellings(known)
+    if new := {spellings[example.label] for example in examples} - known.keys():
+        refuse_too_many([*known, *new])
 
 
 def _withdraw(edit: _Edit, digests: Iterable[bytes]) -> int:

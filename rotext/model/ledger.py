@@ -1,7 +1,7 @@
 """Documents as a model remembers them."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import chain, tee
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from rotext.model.glossary import Glossary
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
 from rotext.progress import track
+from rotext.sources.columns import quote_names
 from rotext.sources.inputs import note_skipped, unparsed
 from rotext.sources.labels import Spellings
 from rotext.sources.mail import Item, RawMail, load
@@ -22,6 +23,8 @@ from rotext.sources.mail import Item, RawMail, load
 log = logging.getLogger(__name__)
 
 _NAMED_CONFLICTS = 3
+# Calibration has a number for each pair of labels.
+_MOST_LABELS = 1000
 
 
 class Example(NamedTuple):
@@ -80,12 +83,22 @@ def as_examples(
             raise InputError(f"{item.id} cannot be learned: {item.error}")
 
 
-def require_two_labels(labels: Sequence[str]) -> None:
+def check_labels(labels: Sequence[str]) -> None:
+    """Whether a model can be trained on so many distinct labels."""
     if not labels:
         raise InputError("there are no examples to train on; give data that holds some")
     if len(labels) == 1:
         raise InputError(
             f"every example has the one label {labels[0]!r}; add examples of a second label"
+        )
+    refuse_too_many(labels)
+
+
+def refuse_too_many(labels: Collection[str]) -> None:
+    if len(labels) > _MOST_LABELS:
+        raise InputError(
+            f"{len(labels):,} labels ({quote_names(sorted(labels)[:3])}, ...) are past the limit "
+            f"of {_MOST_LABELS:,}; check that they come from the right column, or merge some"
         )
 
 

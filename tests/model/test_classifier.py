@@ -18,6 +18,7 @@ from rotext.romanian import Lemmatizer, Lexicon
 from rotext.sources import scan
 
 TINY = [("Cumpărați, cumpărați pastilele", "spam"), ("Raportul echipei", "ham")]
+NUMBERED = [(f"text {number}", str(number)) for number in range(1001)]
 SPELLINGS = [
     lambda text: text.translate(str.maketrans("șțȘȚ", "şţŞŢ")),
     lambda text: text.translate(str.maketrans("ăâîșțĂÂÎȘȚ", "aaistAAIST")),
@@ -251,6 +252,7 @@ def test_spam_label(label, options, spam):
     [
         ([], {}, InputError, "no examples"),
         (TINY[:1], {}, InputError, "one label 'spam'"),
+        (NUMBERED, {}, InputError, "1,001 labels .'0', '1', '10', ...* limit of 1,000"),
         ([Document("a")], {}, InputError, "has no label"),
         (["text"], {}, UsageError, "not an example"),
         ([(1.5, "a")], {}, UsageError, "float is not a document"),
@@ -299,3 +301,10 @@ def test_many_labels_are_calibrated_on_part_of_the_data():
     model = Classifier.train((text(k, i), f"{k:02}") for k in range(20) for i in range(250))
     verdicts = model.classify_many(text(k, 999) for k in range(20))
     assert [(v.label, v.sure) for v in verdicts] == [(f"{k:02}", True) for k in range(20)]
+
+
+def test_learning_refuses_too_many_labels_and_changes_nothing():
+    model = Classifier.train(TINY)
+    with pytest.raises(InputError, match="1,001 labels"):
+        model.learn_many(NUMBERED[:999])
+    assert set(model.info()["labels"]) == {"ham", "spam"}
