@@ -85,6 +85,8 @@ def scan_workbook(
         }
     except CalamineError as error:
         cure = "save it as xlsx or CSV, without a password"
+        if "cell limit" in str(error).lower():
+            cure = "delete the stray cells far below or to the right of the table"
         raise InputError(f"not a workbook that can be read ({error}); {cure}") from error
     except BaseException as error:
         # The reader is in Rust, whose panic is no Exception and cannot be imported.

@@ -206,6 +206,14 @@ def test_a_number_that_no_date_can_hold_is_named(table, number, style):
         table(file.getvalue(), "t.xlsx")
 
 
+def test_a_stray_cell_in_the_far_corner_is_named(table):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        (sheet := book.add_worksheet()).write("A1", "text")
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(InputError, match="delete the stray cells"):
+        table(file.getvalue(), "t.xlsx")
+
+
 def test_empty_columns_at_the_right_are_not_kept(table):
     rows = ["text,label", "unu,", "doi,a,,notă"]
     documents = table("".join(f"{row}{',' * (16_383 - row.count(','))}\n" for row in rows))
