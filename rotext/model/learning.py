@@ -60,8 +60,9 @@ class Keeper:
 
     def learn(self, examples: Sequence[Example]) -> Changes:
         with self.store.transaction() as records:
-            size, new = records.count(), set(_news(records, examples))
-            _check_new_labels(records, examples)
+            known = records.label_counts()
+            _check_new_labels(known, examples)
+            size, new = records.count(), set(_news(records, known, examples))
         many = max(_FEW, _DUE * (size + len(new)))
         changes = self._enter(examples, step=len(new) <= many)
         corrections = new if len(new) <= max(_FEW, min(_BULK * size, _MOST_CORRECTIONS)) else set()
@@ -155,7 +156,8 @@ class Keeper:
         entered = moved = 0
         for start in range(0, len(examples), at_once):
             with self._editing() as edit:
-                news = _news(edit.records, examples[start : start + at_once])
+                known = edit.records.label_counts()
+                news = _news(edit.records, known, examples[start : start + at_once])
                 moved += _withdraw(edit, news)
                 entered += len(news)
                 edit.records.add(news.values())
@@ -190,17 +192,18 @@ class Keeper:
         self.current = state, edit.fit
 
 
-def _news(records: Records, examples: Iterable[Example]) -> dict[bytes, Example]:
+def _news(
+    records: Records, known: Iterable[str], examples: Iterable[Example]
+) -> dict[bytes, Example]:
     """Those that the ledger lacks or has under another label. Of repeats, the last counts."""
-    labels = Spellings(records.label_counts())
+    labels = Spellings(known)
     spelt = {e.digest: e._replace(label=labels[e.label]) for e in examples}
     return {digest: e for digest, e in spelt.items() if records.label_of(digest) != e.label}
 
 
-def _check_new_labels(records: Records, examples: Iterable[Example]) -> None:
-    known = records.label_counts()
+def _check_new_labels(known: Collection[str], examples: Iterable[Example]) -> None:
     spellings = Spellings(known)
-    if new := {spellings[example.label] for example in examples} - known.keys():
+    if new := {spellings[example.label] for example in examples} - set(known):
         refuse_too_many([*known, *new])
 
 

@@ -84,7 +84,7 @@ def as_examples(
 
 
 def check_labels(labels: Sequence[str]) -> None:
-    """Whether a model can be trained on so many distinct labels."""
+    """Refuses too few distinct labels to train on, or too many."""
     if not labels:
         raise InputError("there are no examples to train on; give data that holds some")
     if len(labels) == 1:
