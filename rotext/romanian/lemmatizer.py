@@ -47,6 +47,9 @@ class Lemmatizer:
         self._find = lexicon.find
         self._chunks = ChunkCache(self._words)
 
+    def knows(self, folded: str) -> bool:
+        return self._find(folded) is not None
+
     def resolve(self, folded: str) -> tuple[str, str]:
         """A folded token's standard spelling and its lemma, both folded."""
         standard, lemma = self._find(folded) or self._unknown(folded, folded)

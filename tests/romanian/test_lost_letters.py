@@ -1,0 +1,60 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rotext
+from rotext.romanian import with_lost_letters
+
+
+def saved_on_windows(text):
+    return text.encode("cp1250", "replace").decode("cp1250")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ședința se ține și mâine, în oraș",
+        "Ați primit același preț? Da.",
+        "aș vrea să știți de ce?",
+        "CUMPĂRAȚI ȘI CÂȘTIGAȚI",
+        "șoferilor și-a dat amenzi",
+        "și https://example.ro/ora?i=1 sau example.ro/?i",
+    ],
+)
+def test_letters_come_back(text):
+    assert with_lost_letters(saved_on_windows(text)) == text
+
+
+def test_western_windows_also_flattens_a():
+    assert with_lost_letters("fa?a de ?ara ?i cumpara?i") == "fața de țara și cumparați"
+
+
+def test_a_word_that_nothing_fits_is_not_invented():
+    assert with_lost_letters("?i Zgr?ixulescu") == "și Zgr?ixulescu"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Cât e ora? Vii tu?",
+        "cine te sapa?ia zi, la ce ora?",
+        "La ce ora? Și ?i",
+        "La ce ora? " * 20 + "?i",
+    ],
+)
+def test_real_questions_stay(text):
+    assert with_lost_letters(text) == text
+
+
+def test_nearly_every_word_of_the_mail_corpus_comes_back():
+    whole = "\n".join(mail.text for mail in rotext.read("mail"))
+    saved = whole.translate(str.maketrans("șțȘȚ", "????"))
+    words = zip(*(t.lower().split() for t in (whole, saved, with_lost_letters(saved))), strict=True)
+    is_back = [word == restored for word, damaged, restored in words if word != damaged]
+    assert sum(is_back) > 0.95 * len(is_back) > 1000
+
+
+@given(st.text("?????iiteaăpr{} -/=A"))
+def test_only_question_marks_change(text):
+    for before, after in zip(text, with_lost_letters(text), strict=True):
+        assert after == before or (before == "?" and after in "șțȘȚ")
