@@ -23,6 +23,10 @@ _LABEL_NAMES = (
     *("folder", "eticheta", "etichete", "clasa", "categorie", "categoria", "emotie", "dosar"),
 )
 _VAGUE_LABEL_NAMES = ("type", "tip")
+# What Excel, in English or Romanian, saves to CSV for a formula that failed.
+_FAILED_FORMULAS = frozenset(
+    ["#N/A", "#NAME?", "#NUME?", "#VALUE!", "#VALOARE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!"]
+)
 # Delimiters count, so that a row split on the wrong one, such as "Mesaje;;", names no column.
 _IGNORED = re.compile(r"[^\w,;\t|]+|_")
 
@@ -55,11 +59,11 @@ class Columns:
                 return Document("", None, id, row=row, error=f"{problem}; put its text in quotes")
             cells = [*cells, *[""] * (width - len(cells))]
         if self.label is not None:
-            label = cells[self.label].strip() or None
+            label = _value(cells[self.label]) or None
         if self.named < width:  # A spreadsheet may end each row in thousands of empty cells.
             cells = cells[: max(self.named, _filled(cells))]
         row = tuple(zip(self.names, cells))  # noqa: B905 (a keyword doubles the cost of zip)
-        return Document(cells[self.text].strip(), label, id, row=row)
+        return Document(_value(cells[self.text]), label, id, row=row)
 
 
 def header_strength(cells: Sequence[str], options: Options) -> int:
@@ -87,6 +91,10 @@ def find_columns(names: tuple[str, ...], options: Options) -> Columns:
         raise _in_doubt("label", options.label_column, names, labels)
     label = labels[0] if len(labels) == 1 else None
     return Columns(names, texts[0], label, _filled(names))
+
+
+def _value(cell: str) -> str:
+    return "" if (value := cell.strip()) in _FAILED_FORMULAS else value
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -124,6 +132,9 @@ def _in_doubt(role: str, given: str | None, names: Sequence[str], found: list[in
         rivals = quote_names([names[index] for index in found])
         cure = f"name one with --{role}-column, or rename the others"
         return InputError(f"more than one column could hold the {role} ({rivals}); {cure}")
+    if len(names) == 1 and _text_columns(re.split("[,;]", names[0]), Options()):
+        cure = "part them with Excel's Text to Columns, or give the original file"
+        return InputError(f"the columns {quote_names(names)} have been joined into one; {cure}")
     missing = f"no column {given!r}" if given else f"no {role} column"
     cure = f"name it with --{role}-column, or give its number if there is no header"
     return InputError(f"{missing} among {quote_names(names)}; {cure}")

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from rotext.document import Document
 from rotext.errors import InputError
-from rotext.sources import maildir
+from rotext.sources import compression, maildir
 from rotext.sources.charsets import printable
 from rotext.sources.columns import Options
-from rotext.sources.files import KINDS, scan_file, suffix_of, unreadable
+from rotext.sources.files import scan_file, unreadable
+from rotext.sources.kinds import KINDS, suffix_of
 from rotext.sources.mail import Item, RawMail
 from rotext.sources.strays import is_stray
 
@@ -119,7 +120,7 @@ def _unless_loose(item: Item, entry: Path) -> Item:
 def _stem(name: str, is_folder: bool) -> str:
     if is_folder:
         return _MAILBOX_SUFFIX.sub("", name)
-    name = re.sub(r"(?i)\.gz$", "", name)
+    name = compression.SUFFIX.sub("", name)
     suffix = suffix_of(name)
     return name[: -len(suffix)] if suffix in KINDS or suffix == ".txt" else name
 

@@ -16,8 +16,9 @@ from rotext.errors import InputError, UsageError
 from rotext.paths import DENIED, is_denied
 from rotext.sources.charsets import printable
 from rotext.sources.columns import Options
-from rotext.sources.files import STANDARD_INPUT, scan_file, scan_stream
+from rotext.sources.files import scan_file, scan_stream
 from rotext.sources.folders import scan_folder
+from rotext.sources.kinds import STANDARD_INPUT
 from rotext.sources.labels import Spellings
 from rotext.sources.mail import Item, RawMail, load
 

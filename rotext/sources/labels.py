@@ -1,14 +1,19 @@
 """When two spellings are one label."""
 
+import re
 from collections.abc import Iterable
 
 from rotext.romanian import fold
 
+# pandas writes the label 1 as 1.0 in a column that has a gap. Three zeros would be a thousand.
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
+
 
 def label_key(label: str) -> str:
-    """Equal for labels that differ only in case, spaces, diacritics or a stop at the end."""
+    """Equal for labels that differ only in case, spaces, diacritics or a closing stop or .0."""
     key = "".join(fold(label).split())
-    return key.rstrip(".,;") or key
+    key = key.rstrip(".,;") or key
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
 
 
 class Spellings(dict[str, str]):

@@ -2,14 +2,18 @@
 
 import codecs
 import io
+import logging
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain, pairwise
 
 from rotext.errors import InputError
+from rotext.romanian import with_lost_letters
 from rotext.sources.charsets import decode_file
-from rotext.sources.limits import MAX_MESSAGE_BYTES, MEGABYTE, too_large
+from rotext.sources.compression import unpacked_chunks
+from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
+
+log = logging.getLogger(__name__)
 
 _WIDE_STARTS = {
     "utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff",
@@ -21,9 +25,8 @@ _WIDE_STARTS = {
 
 
 def open_chunks(file: io.BufferedReader) -> tuple[bytes, Iterator[bytes]]:
-    """The first chunk, and all chunks: gzip undone, UTF-16 made UTF-8, no byte-order mark."""
-    packed = file.peek(2).startswith(b"\x1f\x8b")
-    chunks = _gunzip(file) if packed else iter(partial(file.read, MEGABYTE), b"")
+    """The first chunk, and all chunks: decompressed, UTF-16 made UTF-8, no byte-order mark."""
+    chunks = unpacked_chunks(file)
     head = next(chunks, b"")
     if wide := next(
         (codec for codec, start in _WIDE_STARTS.items() if re.match(start, head)), None
@@ -44,8 +47,19 @@ def read_whole(chunks: Iterable[bytes], limit: int = MAX_MESSAGE_BYTES) -> bytes
     return b"".join(pieces)
 
 
-def text_lines(chunks: Iterable[bytes]) -> Iterator[str]:
-    """Decoded lines, each ending in a line feed (but perhaps the last)."""
+def text_lines(chunks: Iterable[bytes], name: str = "") -> Iterator[str]:
+    """Decoded lines, each ending in a line feed (but perhaps the last). Notes need a `name`."""
+    for block in _blocks(chunks):
+        # Exports pad with NUL, DOS ends a file with Ctrl-Z, and joined files keep byte-order marks.
+        saved = decode_file(block.translate(None, b"\0\x1a")).replace("\ufeff", "")
+        if (text := with_lost_letters(saved)) != saved and name:
+            log.warning("%s: ș and ț were saved as ?, and are guessed; save it as UTF-8", name)
+            name = ""
+        yield from io.StringIO(text, newline=None)
+
+
+def _blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same bytes, cut only at the ends of lines."""
     pending = bytearray()
     for chunk, more in pairwise(chain(chunks, [b""])):
         if len(pending) > MAX_MESSAGE_BYTES:
@@ -54,24 +68,7 @@ def text_lines(chunks: Iterable[bytes]) -> Iterator[str]:
         # whole, as a line on its own is too little to tell a code page by.
         end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1 if more else 0
         if end:
-            yield from _lines(bytes(pending) + chunk[:end])
+            yield bytes(pending) + chunk[:end]
             pending.clear()
         pending += chunk[end:]
-    yield from _lines(bytes(pending))
-
-
-def _lines(data: bytes) -> io.StringIO:
-    # Exports pad with NUL, DOS ends a file with Ctrl-Z, and joined files keep byte-order marks.
-    text = decode_file(data.translate(None, b"\0\x1a"))
-    return io.StringIO(text.replace("\ufeff", ""), newline=None)
-
-
-def _gunzip(file: io.BufferedReader) -> Iterator[bytes]:
-    import gzip
-    import zlib
-
-    try:
-        with gzip.open(file) as unpacked:
-            yield from iter(partial(unpacked.read, MEGABYTE), b"")
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError("the gzip data is damaged or cut short; copy the file again") from error
+    yield bytes(pending)

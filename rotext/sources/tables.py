@@ -35,6 +35,7 @@ _ANY_CELL = re.compile(f'"[^"]{{1,{_LONGEST_NAME}}}"|[^{_DELIMITERS}\n]+')
 _ENCLOSED = re.compile(r'^\s*+"(.*)"\s*+$')
 # A table that was copied from a chat ends with its Markdown fence.
 _VOID = ("", "```")
+_RULE = re.compile(r"[\s:+]*+-[-\s:+]{2,}+")
 _ROWS_SEARCHED = 50
 _TITLE_ROWS = 3
 _LINES_SAMPLED = 200
@@ -44,7 +45,10 @@ def scan_delimited(
     lines: Iterator[str], name: str, label: str | None, options: Options
 ) -> Iterator[Document]:
     sample, delimiter = _sample(lines, options)
-    return _documents(_records(chain(sample, lines), delimiter), name, label, options)
+    rows = _records(chain(sample, lines), delimiter)
+    if delimiter == "|":  # Markdown and databases rule their tables with dashes.
+        rows = ([] if _RULE.fullmatch("".join(row)) else row for row in rows)
+    return _documents(rows, name, label, options)
 
 
 def is_delimited(lines: Iterator[str], options: Options) -> bool:

@@ -84,6 +84,41 @@ def test_other_ways_to_save_it(name, table):
     assert pairs(table(FORMS[name], "no-suffix", labelled=True)) == EXPECTED
 
 
+def test_letters_that_excel_lost_come_back_with_a_note(table, caplog):
+    saved = CLEAN.replace("text,", "conținut,").encode("cp1250", "replace")
+    assert b"con?inut" in saved
+    assert pairs(table(saved, labelled=True)) == pairs(table(saved, "no-suffix")) == EXPECTED
+    assert caplog.text.count("t.csv: ș and ț were saved as ?") == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "| text | label |\n|:-----|------:|\n| da | a |\n",
+        " text | label\n------+------\n da   | a\n",
+        "+------+-------+\n| text | label |\n+------+-------+\n| da | a |\n+------+-------+\n",
+    ],
+    ids=["markdown", "psql", "mysql"],
+)
+def test_a_ruled_line_is_no_row(table, content):
+    assert pairs(table(content)) == pairs(table(content, "t.txt")) == [("da", "a")]
+
+
+def test_dashes_typed_for_an_answer_keep_their_row(table):
+    assert pairs(table("text\n---\nda\n")) == [("---", None), ("da", None)]
+
+
+def test_a_failed_formula_is_an_empty_cell(table):
+    documents = table("text;label\nda;#N/A\n#NAME?;a\nNA;NULL\n")
+    assert pairs(documents) == [("da", None), ("", "a"), ("na", "NULL")]
+    assert documents[1].row[0] == ("text", "#NAME?")
+
+
+def test_a_whole_number_is_one_label_however_it_is_written(table):
+    documents = table("text;label\na;1\nb;1.0\nc;1,00\nd;10\ne;1.5\nf;1.000\n")
+    assert [document.label for document in documents] == ["1", "1", "1", "10", "1.5", "1.000"]
+
+
 def test_a_line_up_to_the_limit_is_read_wherever_it_stands():
     line = [b"a" * MEGABYTE] * (MAX_MESSAGE_BYTES // MEGABYTE)
     assert list(map(len, text_lines([*line, b"\nb\n"]))) == [MAX_MESSAGE_BYTES + 1, 2]
@@ -160,7 +195,7 @@ def test_columns(table, content, options, expected):
         ('text,label\n"nu,b\n"ba, da",c\n', {}, "quote opened on line 2"),
         ("text,label\n", {"labelled": True}, "no examples"),
         (b"PK\3\4 cut short", {}, "not a workbook"),
-        (b"%PDF-1.7", {}, "not text, mail or a table"),
+        (workbook(A=[["text,label"], ["da,a"]]), {}, "joined into one; .* Text to Columns"),
     ],
     ids=lambda value: str(value)[:25] if isinstance(value, str) else "",
 )

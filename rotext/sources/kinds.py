@@ -1,0 +1,121 @@
+"""Tell what a file holds, from its name and its first bytes."""
+
+import re
+from os.path import splitext
+
+from rotext.errors import InputError
+from rotext.sources import compression
+from rotext.sources.body import open_message
+from rotext.sources.columns import Options
+from rotext.sources.emlx import LENGTH_LINE
+from rotext.sources.mbox import is_mbox
+from rotext.sources.streams import text_lines
+from rotext.sources.tables import is_delimited
+
+STANDARD_INPUT = "-"
+KINDS = {
+    **dict.fromkeys([".mbox", ".mbx"], "mbox"),
+    **dict.fromkeys([".csv", ".tsv", ".tab"], "delimited"),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], "workbook"),
+    **dict.fromkeys([".jsonl", ".ndjson"], "json lines"),
+    **dict.fromkeys([".html", ".htm"], "html"),
+    **dict.fromkeys([".eml", ".emlx"], "mail"),
+    ".json": "json",
+}
+_SNIFFED_BYTES = 1 << 16
+_MAIL_FIELDS = (
+    *("from", "to", "subject", "date", "message-id", "received", "return-path", "delivered-to"),
+    *("mime-version", "content-type"),
+)
+_BARE_HEADER = re.compile(rb"[\w-]++:.*+\n\r?\n")
+_JSON_START = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+"(?:[^"\\]|\\.)*+"\s*+:')
+_PAGE_START = re.compile(rb"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html)[\s>]", re.I)
+_ZIP, _OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+_TAR = (b"ustar\x0000", b"ustar  \0")
+_CONTROL_BYTES = bytes([*range(1, 9), *range(14, 26)])
+_NOT_TEXT = "not text, mail or a table; save it as UTF-8 text, .eml, CSV or xlsx"
+
+
+def suffix_of(name: str) -> str:
+    _, suffix = splitext(compression.SUFFIX.sub("", name))  # noqa: PTH122 (Path is slow to make)
+    return suffix.lower().rstrip(".")
+
+
+def kind_of(head: bytes, name: str, options: Options) -> str:
+    """One of `KINDS`, "emlx" or "text". Raises InputError for what cannot be read."""
+    head, suffix = head[:_SNIFFED_BYTES], suffix_of(name)
+    named = KINDS.get(suffix)
+    if _is_workbook(head, named):
+        return "workbook"
+    if foreign := _foreign_format(head, suffix):
+        raise InputError(foreign)
+    if named in (None, "mbox", "mail") and (mail := _mail_kind(head, name, named)):
+        return mail
+    if _is_binary(head):
+        raise InputError(_NOT_TEXT)
+    if named == "mbox":
+        raise InputError("not an mbox, as it does not begin with a From line; rename it")
+    if named == "workbook" and (head.lstrip().startswith(b"<") or _is_mail(head)):
+        raise InputError("a web page or XML under a workbook's name; open it and save it as xlsx")
+    if named:
+        # Many programs export CSV under an Excel name.
+        return "delimited" if named == "workbook" else named
+    return _unnamed_kind(head, options)
+
+
+def _is_workbook(head: bytes, named: str | None) -> bool:
+    if head.startswith(_ZIP):
+        is_evident = b"xl/" in head or b"opendocument.spreadsheet" in head
+        return is_evident or named in ("workbook", "delimited")
+    return head.startswith(_OFFICE) and named == "workbook"
+
+
+def _foreign_format(head: bytes, suffix: str) -> str | None:
+    """What it is and what to do, for the formats that people mistake for readable."""
+    if head.startswith(b"!BDN") or (head.startswith(_OFFICE) and suffix == ".msg"):
+        return "a file of Outlook's; export the mail as .eml or mbox, or read it over IMAP"
+    is_word_processed = head.startswith((_ZIP, _OFFICE)) and suffix in (".doc", ".docx", ".odt")
+    if is_word_processed or head.startswith((b"%PDF-", b"{\\rtf")):
+        return "a PDF or a word processor's document; save its text as .txt"
+    if head.startswith((_ZIP, b"Rar!\x1a", b"7z\xbc\xaf")) or head[257:265] in _TAR:
+        return "an archive; unpack it, and give its files or their folder"
+    return _NOT_TEXT if head.startswith((_OFFICE, b"\x89PNG", b"\xff\xd8\xff")) else None
+
+
+def _is_binary(head: bytes) -> bool:
+    controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
+    return b"\0" in head and 100 * controls > len(head)
+
+
+def _mail_kind(head: bytes, name: str, named: str | None) -> str | None:
+    # Thunderbird keeps an empty mailbox as an empty file with no suffix.
+    is_empty = not head.strip() and (named or not suffix_of(name)) and name != STANDARD_INPUT
+    if named != "mail" and (is_empty or is_mbox(head)):
+        return "mbox"
+    if (length := LENGTH_LINE.match(head)) and _is_mail(head[length.end() :]):
+        return "emlx"
+    if not _is_mail(head):
+        return None
+    # An mbox with odd separators would otherwise pass for one long mail.
+    if named == "mbox" and head.startswith(b"From "):
+        raise InputError("its From lines are not an mbox's; export the mailbox again")
+    return "mail"
+
+
+def _is_mail(head: bytes) -> bool:
+    headers = open_message(head).headers
+    known = sum(field in headers for field in _MAIL_FIELDS)
+    return known > 1 or (known == 1 and _BARE_HEADER.match(head) is not None)
+
+
+def _unnamed_kind(head: bytes, options: Options) -> str:
+    if _JSON_START.match(head):
+        return "json"
+    if _PAGE_START.match(head):
+        return "html"
+    if is_delimited(text_lines([head]), options):
+        return "delimited"
+    # A table's cells may be padded with NUL, but a text at most ends in it.
+    if b"\0\0\0\0" in head.rstrip(b"\0"):
+        raise InputError(_NOT_TEXT)
+    return "text"
