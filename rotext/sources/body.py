@@ -28,6 +28,7 @@ _ARMOUR = re.compile(
 )
 _UUENCODED_FILE = re.compile(r"begin [0-7]{3,4} (.{1,255}+)\n(?:[ -`]*+\n)+end$", re.M)
 _ENRICHED_COMMAND = re.compile(r"<param>[^<]*+</param>|</?[a-z-]{1,60}>", re.I)
+_LETTER = re.compile(r"\w")
 _FLOWED_QUOTE = re.compile(r" \n>*+ ?")
 
 
@@ -83,7 +84,9 @@ def _read(part: Part, body: Body, depth: int, leading: bool) -> str:
         return f"{subject_of(forwarded.headers)}\n{_read(forwarded, body, depth + 1, True)}"
     disposition = part.disposition
     attached = disposition == "attachment" or (filename and disposition != "inline" and not leading)
-    if attached or part.type not in _READABLE:
+    # Where it is all that there is, a reader is shown any kind of text.
+    is_shown = part.type in _READABLE or (depth == 0 and part.type.startswith("text/"))
+    if attached or not is_shown:
         body.attachments.append((filename, part.type))
         return ""
     return _read_text(part, body)
@@ -103,8 +106,8 @@ def _read_multipart(part: Part, body: Body, depth: int, leading: bool) -> str:
         return "\n".join(filter(None, texts))
     # A reader is shown the last alternative that has something to read.
     text = ""
-    while children and not text:
-        text = _read(children.pop(), body, depth + 1, leading).strip()
+    while children and not _LETTER.search(text):
+        text = _read(children.pop(), body, depth + 1, leading).strip() or text
     return text
 
 

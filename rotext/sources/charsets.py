@@ -10,6 +10,13 @@ from rotext.romanian import ungarbled
 
 # Text in these passes for UTF-8, so their labels come before it.
 _NOT_LIKE_ASCII = {"iso-2022-jp", "iso-2022-kr", "utf-7", "utf-16le", "utf-16be", "utf-32"}
+# Under any other label a reader is shown the bytes singly, whatever they start with.
+_MAYBE_WIDE = {"", "utf-16", "unicode", "ucs-2"}
+# With no byte-order mark, Latin text shows as every second byte being next to nothing.
+_WIDE_START = re.compile(
+    rb"(?P<utf_32>\xff\xfe\0\0|\0\0\xfe\xff)|(?P<utf_16>\xff\xfe|\xfe\xff)"
+    rb"|(?P<utf_16_le>(?:[^\0][\0-\2]){8})|(?P<utf_16_be>(?:[\0-\2][^\0]){8})"
+)
 # Romanian ones that browsers lack. Not every codec of Python's is safe to run on a stranger's word.
 _OLD_ROMANIAN = {"ibm852": "cp852", "cp852": "cp852", "x-mac-romanian": "mac-romanian"}
 _UTF8_ROMANIAN = re.compile("ă|ș|ț".encode())
@@ -20,12 +27,18 @@ _TELLTALES = {"iso8859-16": "„”€".encode("iso8859-16"), "cp852": "ăâî".
 
 def decode(data: bytes, charset: str = "") -> str:
     """Reads UTF-8 whatever the label says, then as labelled, then as Romanian Windows writes."""
-    label = charset.lower()
-    first = label if label in _NOT_LIKE_ASCII else "utf-8"
+    label = charset.lower().removeprefix("unicode-1-1-")  # as Exchange writes it
+    wide = label in _MAYBE_WIDE and wide_charset(data)
+    first = label if label in _NOT_LIKE_ASCII else wide or "utf-8"
     # Browsers take "ASCII" to mean Western European; in mail it means nothing.
     labelled = "ascii" not in label and map_encoding_to_html5(label)
     others = _OLD_ROMANIAN.get(label) or labelled or "utf-8", "cp1250", "iso8859-16"
     return ungarbled(encodable(bytes_to_str(data, first, fallback_encodings=others)))
+
+
+def wide_charset(data: bytes) -> str | None:
+    """The codec of UTF-16 or UTF-32, which show in the first bytes."""
+    return start.lastgroup if (start := _WIDE_START.match(data)) else None
 
 
 def decode_file(data: bytes) -> str:

@@ -9,28 +9,18 @@ from itertools import chain, pairwise
 
 from rotext.errors import InputError
 from rotext.romanian import with_lost_letters
-from rotext.sources.charsets import decode_file
+from rotext.sources.charsets import decode_file, wide_charset
 from rotext.sources.compression import unpacked_chunks
 from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
 
 log = logging.getLogger(__name__)
-
-_WIDE_STARTS = {
-    "utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff",
-    "utf-16": rb"\xff\xfe|\xfe\xff",
-    # With no byte-order mark, Latin text shows as every second byte being next to nothing.
-    "utf-16-le": rb"(?:[^\0][\0-\2]){8}",
-    "utf-16-be": rb"(?:[\0-\2][^\0]){8}",
-}
 
 
 def open_chunks(file: io.BufferedReader) -> tuple[bytes, Iterator[bytes]]:
     """The first chunk, and all chunks: decompressed, UTF-16 made UTF-8, no byte-order mark."""
     chunks = unpacked_chunks(file)
     head = next(chunks, b"")
-    if wide := next(
-        (codec for codec, start in _WIDE_STARTS.items() if re.match(start, head)), None
-    ):
+    if wide := wide_charset(head):
         chunks = map(str.encode, codecs.iterdecode(chain([head], chunks), wide, "replace"))
         head = next(chunks, b"")
     head = re.sub(rb"\A(?:\xef\xbb\xbf)+", b"", head)

@@ -243,12 +243,21 @@ def test_odd_structure(raw):
     assert (mail.subject, mail.text) == ("a", "text")
 
 
+def test_an_unknown_kind_of_text_is_read_only_if_it_is_the_whole_mail():
+    odd = part(b"text/plaintext", b"doi")
+    assert parse_mail(odd).text == "doi"
+    assert parse_mail(multipart(b"mixed", b"\nunu", odd)).text == "unu"
+
+
 def test_boundary_that_begins_like_another():
     inner = multipart(b"mixed", b"\nunu", b"\ndoi", boundary=b"b1")
     assert parse_mail(multipart(b"mixed", inner, b"\ntrei")).text == "unu\ndoi\ntrei"
 
 
-@pytest.mark.parametrize(("html", "text"), [(b"<p>seen", "seen"), (b"<img src=a>", "plain")])
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [(b"<p>seen", "seen"), (b"<img src=a>", "plain"), (b"<p>&zwnj;<img src=a>", "plain")],
+)
 def test_last_alternative_with_text_counts(html, text):
     parts = part(b"text/plain", b"plain"), part(b"text/html", html), part(b"text/calendar", b"x")
     assert parse_mail(multipart(b"alternative", *parts)).text == text
@@ -386,6 +395,11 @@ def test_no_mutation_raises(path, edits):
         ("IBM852", "cp852", "Aţi câştigat"),
         ("x-mac-romanian", "mac-romanian", "Ați câștigat"),
         ("utf-32", "utf-32", "Ați câștigat"),
+        ("utf-16", "utf-16-le", "Ați câștigat"),
+        ("utf-16", "utf-16-be", "Ați câștigat"),
+        ("", "utf-16", "Ați câștigat"),
+        ("utf-8", "utf-8", "a\0" * 8 + " Ați câștigat"),
+        ("unicode-1-1-utf-7", "utf-7", "Ați câștigat"),
         ("windows-1250", "cp1250", "CÂŞTIG GARANTAT"),
         ("iso-8859-2", "latin2", "Îşi cere scuze"),
         ("", "cp1250", "ÎŞI CERE SCUZE"),
