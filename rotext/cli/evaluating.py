@@ -26,8 +26,7 @@ Folds = Annotated[int | None, typer.Option(metavar="K", help="Cross-validate in 
 ByDate = Annotated[bool, typer.Option("--by-date", help="Hold out the newest mail.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="Chooses the split.")]
 Report = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE.html", readable=False, help="Also write a report, with plots."),
+    Path | None, options.file_option("FILE.html", "Also write a report, with plots.")
 ]
 Method = Annotated[str | None, options.METHOD]
 Analyzer = Annotated[str | None, options.ANALYZER]

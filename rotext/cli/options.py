@@ -21,8 +21,19 @@ if TYPE_CHECKING:
 _MOST_WORKERS = 4
 
 
+def file_option(metavar: str, help: str, *names: str, envvar: str | None = None) -> Any:
+    return typer.Option(
+        *names, metavar=metavar, envvar=envvar, readable=False, callback=_from_home, help=help
+    )
+
+
+def _from_home(path: Path | None) -> Path | None:
+    """No shell expands the ~ in --model=~/mail.rotext, nor does systemd in a variable."""
+    return path and Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises on ~unknown)
+
+
 def model_option(help: str, envvar: str | None = "ROTEXT_MODEL") -> Any:
-    return typer.Option("--model", "-m", metavar="FILE", envvar=envvar, readable=False, help=help)
+    return file_option("FILE", help, "--model", "-m", envvar=envvar)
 
 
 def as_text(argument: str) -> str:
@@ -74,7 +85,9 @@ Model = Annotated[Path, model_option("The model.")]
 ModelOrStarter = Annotated[
     Path | None, model_option("The model. By default, the starter spam model.")
 ]
-Output = Annotated[Format, typer.Option("--format", "-f", help="How to print the result.")]
+Output = Annotated[
+    Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print the result.")
+]
 Force = Annotated[bool, typer.Option("--force", "--overwrite", help="Replace an existing file.")]
 
 METHOD = typer.Option(metavar="NAME", help=f"{' or '.join(METHODS)}.")

@@ -14,6 +14,7 @@ from urllib.parse import quote
 from rotext.errors import ModelError
 from rotext.model.records import SCHEMA, Records, State
 from rotext.paths import DENIED, is_denied
+from rotext.sources.kinds import is_users_data
 
 FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"RoTx")
@@ -161,6 +162,9 @@ def check_destination(path: Path, overwrite: bool) -> None:
         )
     if path.exists() and not path.is_file():
         raise ModelError(f"{path} is not a regular file; give the model another name")
+    # In this order: closing a model that was opened as a plain file would drop SQLite's locks.
+    if path.exists() and not _is_model(path) and is_users_data(path):
+        raise ModelError(f"{path} holds mail or a table, and no model; give the model another name")
     if not os.access(path.parent, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
         raise ModelError(f"{path} cannot be written; choose a folder that this user may write to")
 

@@ -2,6 +2,7 @@
 
 import re
 from os.path import splitext
+from pathlib import Path
 
 from rotext.errors import InputError
 from rotext.sources import compression
@@ -63,6 +64,16 @@ def kind_of(head: bytes, name: str, options: Options) -> str:
     return _unnamed_kind(head, options)
 
 
+def is_users_data(path: Path) -> bool:
+    """Whether a file is plainly mail or a table, which no slip of the keys should overwrite."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(_SNIFFED_BYTES)
+    except OSError:
+        return False
+    return bool(head) and (suffix_of(path.name) in KINDS or is_mbox(head) or _is_mail(head))
+
+
 def _is_workbook(head: bytes, named: str | None) -> bool:
     if head.startswith(_ZIP):
         is_evident = b"xl/" in head or b"opendocument.spreadsheet" in head
@@ -74,6 +85,8 @@ def _foreign_format(head: bytes, suffix: str) -> str | None:
     """What it is and what to do, for the formats that people mistake for readable."""
     if head.startswith(b"!BDN") or (head.startswith(_OFFICE) and suffix == ".msg"):
         return "a file of Outlook's; export the mail as .eml or mbox, or read it over IMAP"
+    if head.startswith(b"SQLite format 3\0") and suffix == ".rotext":
+        return "a model, and no input; put --model in front of it"
     is_word_processed = head.startswith((_ZIP, _OFFICE)) and suffix in (".doc", ".docx", ".odt")
     if is_word_processed or head.startswith((b"%PDF-", b"{\\rtf")):
         return "a PDF or a word processor's document; save its text as .txt"

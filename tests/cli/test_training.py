@@ -97,3 +97,29 @@ def test_corpora_are_listed_with_their_licences(cli):
     assert listed["mail"]["status"] == "bundled"
     assert listed["laroseda"]["licence"] == "CC BY-NC-SA 4.0"
     assert "EACL 2021" in listed["laroseda"]["citation"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("data.csv", "text,label\na,x\nb,y\n"),
+        ("Inbox", "From - Thu Jan  2 10:00:00 2025\nFrom: a@example.ro\nSubject: s\n\nda\n"),
+    ],
+)
+def test_force_spares_mail_and_tables(cli, name, content):
+    (cli.folder / name).write_text(content)
+    assert "holds mail or a table" in cli.error("train", "mail", "--model", name, "--force")
+    assert (cli.folder / name).read_text() == content
+
+
+@pytest.mark.parametrize("content", ["", "what is left of a model"])
+def test_force_replaces_an_empty_or_ruined_model(cli, content):
+    (cli.folder / "m").write_text(content)
+    assert cli.json("train", "worked-example", "--model", "m", "--force")["labels"]
+
+
+def test_a_tilde_that_no_shell_expanded(cli):
+    home = {"HOME": str(cli.folder)}
+    cli("train", "worked-example", "--model=~/m", "--analyzer", "raw", env=home)
+    assert (cli.folder / "m").is_file()
+    assert cli.json("info", env=home | {"ROTEXT_MODEL": "~/m"})["analyzer"] == "raw"
