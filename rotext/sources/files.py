@@ -1,8 +1,10 @@
 """Read one file or pipe, whatever it holds."""
 
 import io
+import os
 from collections.abc import Iterator
 from pathlib import Path
+from stat import S_ISREG
 
 from rotext.document import Document
 from rotext.errors import InputError
@@ -19,13 +21,27 @@ from rotext.sources.streams import open_chunks, read_whole, text_lines
 from rotext.sources.tables import scan_delimited, scan_workbook
 
 
+class OwnOutputError(InputError):
+    """The file is where this process's results are going."""
+
+
 def scan_file(path: Path, label: str | None, options: Options, kind: str = "") -> Iterator[Item]:
     """What a file holds. Errors do not name the file: the caller decides how to report them."""
     try:
         with path.open("rb") as file:
+            if _is_own_output(file):
+                raise OwnOutputError("the output goes to this same file; send it to another")
             yield from scan_stream(file, printable(path), label, options, kind)
     except OSError as error:
         raise unreadable(error) from error
+
+
+def _is_own_output(file: io.BufferedReader) -> bool:
+    try:
+        output = os.fstat(1)
+    except OSError:
+        return False
+    return S_ISREG(output.st_mode) and os.path.samestat(output, os.fstat(file.fileno()))
 
 
 def unreadable(error: OSError) -> InputError:

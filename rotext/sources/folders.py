@@ -12,7 +12,7 @@ from rotext.errors import InputError
 from rotext.sources import compression, maildir
 from rotext.sources.charsets import printable
 from rotext.sources.columns import Options
-from rotext.sources.files import scan_file, unreadable
+from rotext.sources.files import OwnOutputError, scan_file, unreadable
 from rotext.sources.kinds import KINDS, suffix_of
 from rotext.sources.mail import Item, RawMail
 from rotext.sources.strays import is_stray
@@ -96,6 +96,8 @@ class _Walk:
     def _file(self, path: Path, label: str | None, kind: str = "") -> Iterator[Item]:
         try:
             yield from scan_file(path, label, self._options, kind)
+        except OwnOutputError:
+            return
         except InputError as error:
             yield _failed(path, label, error)
 

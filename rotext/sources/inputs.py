@@ -80,13 +80,13 @@ def scan(
     sheet: str | None = None,
 ) -> Iterator[Item]:
     """The cheap first stage of `read`: mail is found but not parsed. `load` does the rest."""
-    sources = [_resolve(os.fspath(given)) for given in inputs]
+    sources = [_resolve(os.fspath(given), labelled) for given in inputs]
     if sum(source.name == STANDARD_INPUT for source in sources) > 1:
         raise UsageError("standard input can be read only once; give - once")
     return _scan_all(sources, Options(labelled, text_column, label_column, sheet))
 
 
-def _resolve(given: str) -> _Source:
+def _resolve(given: str, labelled: bool) -> _Source:
     if source := _find(given):
         return source
     label, _, rest = given.partition("=")
@@ -95,7 +95,9 @@ def _resolve(given: str) -> _Source:
     missing = rest if rest and os.sep not in label else given
     if is_denied(missing):
         raise InputError(f"{printable(missing)}: {DENIED}")
-    raise InputError(f"{printable(missing)}: no such file, folder or corpus; check the name")
+    is_like_a_text = " " in missing and os.sep not in missing and not labelled
+    cure = "check the name, or give a text with --text" if is_like_a_text else "check the name"
+    raise InputError(f"{printable(missing)}: no such file, folder or corpus; {cure}")
 
 
 def _find(given: str) -> _Source | None:

@@ -173,3 +173,21 @@ def test_classifying_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "numpy" in imported
     assert not imported & {"spacy", "scipy", "sklearn", "rich", "chardet", "urllib.request"}
+
+
+def test_the_output_is_never_taken_for_input(cli):
+    (cli.folder / "a.txt").write_text("Salut")
+
+    def classify(input):
+        with (cli.folder / "out.txt").open("w") as output:
+            command = [cli.program, "classify", input, "--format", "JSONL"]
+            return subprocess.run(command, stdout=output, stderr=subprocess.PIPE, cwd=cli.folder)
+
+    assert classify(".").returncode == 0
+    assert json.loads((cli.folder / "out.txt").read_text())["id"] == "a.txt"
+    assert b"the output goes to this same file" in classify("out.txt").stderr
+
+
+def test_a_text_or_a_model_in_the_place_of_a_file(cli, model_file):
+    assert "give a text with --text" in cli.error("classify", "Bună ziua")
+    assert "put --model in front" in cli.error("lemmatize", model_file)
