@@ -1,7 +1,7 @@
 """What Python callers may pass for a document or for training data."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from rotext.document import Document
@@ -23,6 +23,8 @@ def as_item(given: Given) -> Item:
         return given
     if isinstance(given, bytes):
         return RawMail(given)
+    if given is None or (isinstance(given, float) and given != given):
+        raise UsageError(f'a text is missing ({given}); leave it out, or give "" for it')
     raise UsageError(
         f"a {type(given).__name__} is not a document; give a text, a mail's bytes, "
         "or what rotext.read() yields for a file"
@@ -32,6 +34,9 @@ def as_item(given: Given) -> Item:
 def as_items(many: Iterable[Given]) -> Iterator[Item]:
     if isinstance(many, str | bytes | os.PathLike | Item):
         raise UsageError("many documents were expected; give a list, or rotext.read(path)")
+    # A loop over a data frame or a dictionary would classify its names.
+    if isinstance(many, Mapping) or getattr(many, "ndim", 1) != 1:
+        raise UsageError("the input has columns or keys; give its texts alone, as one column")
     return map(as_item, unparsed(many, labelled=False))
 
 

@@ -14,7 +14,6 @@ from rotext.errors import InputError, UsageError
 from rotext.model.classifier import Classifier
 from rotext.model.given import Given, as_items
 from rotext.sources import label_key
-from rotext.sources.mail import Item
 
 
 class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -61,7 +60,7 @@ class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         names = list(map(str, self.classes_))
         rows: list[list[float]] = []
-        for prediction in self.classifier_.classify_many(_documents(X)):
+        for prediction in self.classifier_.classify_many(X):
             if prediction.error:
                 raise InputError(f"document {len(rows)} cannot be read: {prediction.error}")
             rows.append([prediction.probabilities.get(name, 0.0) for name in names])
@@ -86,14 +85,8 @@ def _classes(*labels: ArrayLike) -> NDArray[Any]:
     return classes
 
 
-def _documents(X: Iterable[Given]) -> list[Item]:
-    if getattr(X, "ndim", 1) != 1:
-        raise UsageError("X has columns, and one column of texts was expected; select that one")
-    return list(as_items(X))
-
-
 def _examples(X: Iterable[Given], y: ArrayLike) -> list[tuple[Given, str]]:
-    documents, labels = _documents(X), column_or_1d(y)
+    documents, labels = list(as_items(X)), column_or_1d(y)
     if len(documents) != len(labels):
         raise UsageError(f"X has {len(documents)} texts and y has {len(labels)} labels; match them")
     return list(zip(documents, map(str, labels), strict=True))

@@ -4,6 +4,7 @@ import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -308,3 +309,16 @@ def test_learning_refuses_too_many_labels_and_changes_nothing():
     with pytest.raises(InputError, match="1,001 labels"):
         model.learn_many(NUMBERED[:999])
     assert set(model.info()["labels"]) == {"ham", "spam"}
+
+
+@pytest.mark.parametrize(
+    ("many", "cause"),
+    [
+        ({"text": ["Cumpărați"]}, "columns or keys"),
+        (np.array([["Cumpărați", "spam"]]), "columns or keys"),
+        (["Cumpărați", float("nan")], "a text is missing"),
+    ],
+)
+def test_a_table_is_not_taken_for_its_texts(trained, many, cause):
+    with pytest.raises(UsageError, match=cause):
+        list(trained.classify_many(many))
