@@ -105,10 +105,12 @@ def _read_multipart(part: Part, body: Body, depth: int, leading: bool) -> str:
         ]
         return "\n".join(filter(None, texts))
     # A reader is shown the last alternative that has something to read.
-    text = ""
-    while children and not _LETTER.search(text):
-        text = _read(children.pop(), body, depth + 1, leading).strip() or text
-    return text
+    marks = ""
+    while children:
+        if _LETTER.search(text := _read(children.pop(), body, depth + 1, leading).strip()):
+            return text
+        marks = marks or text
+    return marks
 
 
 def _read_text(part: Part, body: Body) -> str:

@@ -1,6 +1,7 @@
 """Tell what a file holds, from its name and its first bytes."""
 
 import re
+from functools import lru_cache
 from os.path import splitext
 from pathlib import Path
 
@@ -37,6 +38,7 @@ _CONTROL_BYTES = bytes([*range(1, 9), *range(14, 26)])
 _NOT_TEXT = "not text, mail or a table; save it as UTF-8 text, .eml, CSV or xlsx"
 
 
+@lru_cache(maxsize=2)  # A walk asks several times for each file.
 def suffix_of(name: str) -> str:
     _, suffix = splitext(compression.SUFFIX.sub("", name))  # noqa: PTH122 (Path is slow to make)
     return suffix.lower().rstrip(".")

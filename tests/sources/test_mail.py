@@ -243,6 +243,11 @@ def test_odd_structure(raw):
     assert (mail.subject, mail.text) == ("a", "text")
 
 
+def test_alternatives_of_marks_alone_give_the_last():
+    parts = part(b"text/plain", b"!"), part(b"text/html", b"<p>:)"), part(b"text/html", b"<p>")
+    assert parse_mail(multipart(b"alternative", *parts)).text == ":)"
+
+
 def test_an_unknown_kind_of_text_is_read_only_if_it_is_the_whole_mail():
     odd = part(b"text/plaintext", b"doi")
     assert parse_mail(odd).text == "doi"
