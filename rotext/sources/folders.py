@@ -49,7 +49,7 @@ class _Walk:
             yield from self._maildir(maildir.folders(path), label, bool(entries))
             if _is_mbox(path.name):
                 # Apple Mail keeps a mailbox's mail and its child mailboxes in one folder.
-                name = parent.removesuffix("/") or maildir.folder_name(_stem(path.name, True))
+                name = parent.removesuffix("/") or maildir.folder_name(_folder_stem(path.name))
                 own = list(filterfalse(_is_mbox, entries))
                 yield from self._entries(path, own, label or name, "")
                 entries = list(filter(_is_mbox, entries))
@@ -79,8 +79,9 @@ class _Walk:
         few_texts = sum(suffix_of(entry) == ".txt" for entry in entries) <= _MOST_TEXT_LABELS
         for entry in map(folder.joinpath, entries):
             is_folder = entry.is_dir()
-            name = maildir.folder_name(parent + _stem(entry.name, is_folder))
             suffix = suffix_of(entry.name)
+            stem = _folder_stem(entry.name) if is_folder else _file_stem(entry.name, suffix)
+            name = maildir.folder_name(parent + stem)
             is_mailbox = is_folder or not suffix or KINDS.get(suffix) == "mbox"
             if is_mailbox and _left_out(name, entry):
                 continue
@@ -91,7 +92,7 @@ class _Walk:
             else:
                 names_label = few_texts or suffix != ".txt"
                 for item in self._file(entry, label or (name if names_label else None)):
-                    yield item if label else _unless_loose(item, entry)
+                    yield item if label else _unless_loose(item, entry, suffix)
 
     def _file(self, path: Path, label: str | None, kind: str = "") -> Iterator[Item]:
         try:
@@ -110,20 +111,21 @@ def _is_mbox(name: str) -> bool:
     return Path(name).suffix.lower() == ".mbox"
 
 
-def _unless_loose(item: Item, entry: Path) -> Item:
+def _unless_loose(item: Item, entry: Path, suffix: str) -> Item:
     """A mailbox, table or `.txt` is named for its label; a single mail or other file is not."""
     if item.id != printable(entry):
         return item
     if isinstance(item, RawMail):
         return item._replace(label=None)
-    return item if suffix_of(entry.name) == ".txt" else replace(item, label=None)
+    return item if suffix == ".txt" else replace(item, label=None)
 
 
-def _stem(name: str, is_folder: bool) -> str:
-    if is_folder:
-        return _MAILBOX_SUFFIX.sub("", name)
+def _folder_stem(name: str) -> str:
+    return _MAILBOX_SUFFIX.sub("", name)
+
+
+def _file_stem(name: str, suffix: str) -> str:
     name = compression.SUFFIX.sub("", name)
-    suffix = suffix_of(name)
     return name[: -len(suffix)] if suffix in KINDS or suffix == ".txt" else name
 
 

@@ -1,7 +1,6 @@
 """Tell what a file holds, from its name and its first bytes."""
 
 import re
-from functools import lru_cache
 from os.path import splitext
 from pathlib import Path
 
@@ -38,7 +37,6 @@ _CONTROL_BYTES = bytes([*range(1, 9), *range(14, 26)])
 _NOT_TEXT = "not text, mail or a table; save it as UTF-8 text, .eml, CSV or xlsx"
 
 
-@lru_cache(maxsize=2)  # A walk asks several times for each file.
 def suffix_of(name: str) -> str:
     _, suffix = splitext(compression.SUFFIX.sub("", name))  # noqa: PTH122 (Path is slow to make)
     return suffix.lower().rstrip(".")
@@ -98,8 +96,10 @@ def _foreign_format(head: bytes, suffix: str) -> str | None:
 
 
 def _is_binary(head: bytes) -> bool:
+    if b"\0" not in head:
+        return False
     controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
-    return b"\0" in head and 100 * controls > len(head)
+    return 100 * controls > len(head)
 
 
 def _mail_kind(head: bytes, name: str, named: str | None) -> str | None:
