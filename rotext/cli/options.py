@@ -13,6 +13,7 @@ from rotext.cli.console import note
 from rotext.cli.output import Format
 from rotext.errors import UsageError
 from rotext.model.settings import ANALYZERS, METHODS
+from rotext.paths import from_home
 
 if TYPE_CHECKING:
     from rotext.sources.mail import Item
@@ -28,8 +29,7 @@ def file_option(metavar: str, help: str, *names: str, envvar: str | None = None)
 
 
 def _from_home(path: Path | None) -> Path | None:
-    """No shell expands the ~ in --model=~/mail.rotext, nor does systemd in a variable."""
-    return path and Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises on ~unknown)
+    return path and Path(from_home(path))
 
 
 def model_option(help: str, envvar: str | None = "ROTEXT_MODEL") -> Any:

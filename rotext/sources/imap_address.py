@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from rotext.errors import InputError, UsageError
+from rotext.paths import from_home
 
 _SCHEME = re.compile(r"imap(s?):/+", re.I)
 _ADDRESS = re.compile(
@@ -62,7 +63,7 @@ def ask_password(address: Address) -> str:
     if password := os.environ.get("ROTEXT_IMAP_PASSWORD"):
         return password
     if name := os.environ.get("ROTEXT_IMAP_PASSWORD_FILE"):
-        return _first_line(Path(name).expanduser())
+        return _first_line(Path(from_home(name)))
     if sys.stdin and sys.stdin.isatty() and (password := typed_password(address.account)):
         return password
     typed_password.cache_clear()

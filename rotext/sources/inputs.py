@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, UsageError
-from rotext.paths import DENIED, is_denied
+from rotext.paths import DENIED, from_home, is_denied
 from rotext.sources.charsets import printable
 from rotext.sources.columns import Options
 from rotext.sources.files import scan_file, scan_stream
@@ -111,8 +111,7 @@ def _find(given: str) -> _Source | None:
 
             password = ask_password(address)
             return _Source(str(address), lambda _: scan_imap(address, password))
-    # The shell does not expand the ~ in LABEL=~/mail.
-    for name in (given, os.path.expanduser(given)):  # noqa: PTH111 (Path's raises on ~unknown)
+    for name in (given, from_home(given)):
         if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
             return _Source(printable(name), partial(scan_folder, Path(name)))
         if os.path.exists(name):  # noqa: PTH110

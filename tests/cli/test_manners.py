@@ -127,3 +127,7 @@ def test_words_typed_in_another_charset_than_the_locale(cli, charset, env):
     assert rotext.Classifier.load(cli.folder / "m").info()["labels"] == {"plăţi": 2, "ţepe": 1}
     explained = cli.json("explain", "--label", "ţepe", "--text", "Plăţile", "-m", "m")
     assert run("explain", "--label", "ţepe", "--text", "Plăţile", "-m", "m") == explained
+
+
+def test_the_home_of_a_user_who_does_not_exist_is_one_line(cli, model_file):
+    assert "~nobody-at-all" in cli.error("sort", "~nobody-at-all/Maildir", "--model", model_file)

@@ -9,6 +9,7 @@ from rotext.delivery.sorting.imap import ImapMailbox
 from rotext.delivery.sorting.mailbox import Mailbox
 from rotext.delivery.sorting.maildir import MaildirMailbox
 from rotext.errors import UsageError
+from rotext.paths import from_home
 from rotext.sources.imap_address import ask_password, parse_address
 from rotext.sources.imap_session import Session
 
@@ -18,7 +19,7 @@ def open_mailbox(given: str | os.PathLike[str]) -> Iterator[Mailbox]:
     """A Maildir, or `imaps://user@host[:port]`."""
     mailbox: Mailbox
     if not (address := parse_address(os.fspath(given))):
-        mailbox = MaildirMailbox(Path(given).expanduser().absolute())
+        mailbox = MaildirMailbox(Path(from_home(given)).absolute())
     elif address.folder.upper() in ("", "INBOX"):
         mailbox = ImapMailbox(Session(address, ask_password(address)))
     else:
