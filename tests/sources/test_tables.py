@@ -195,6 +195,7 @@ def test_columns(table, content, options, expected):
         ('text,label\n"nu,b\n"ba, da",c\n', {}, "quote opened on line 2"),
         ("text,label\n", {"labelled": True}, "no examples"),
         (b"PK\3\4 cut short", {}, "not a workbook"),
+        (b"%PDF-1.7", {}, "a PDF or a word processor's document"),
         (workbook(A=[["text,label"], ["da,a"]]), {}, "joined into one; .* Text to Columns"),
     ],
     ids=lambda value: str(value)[:25] if isinstance(value, str) else "",
