@@ -164,7 +164,7 @@ def check_destination(path: Path, overwrite: bool) -> None:
         raise ModelError(f"{path} is not a regular file; give the model another name")
     # In this order: closing a model that was opened as a plain file would drop SQLite's locks.
     if path.exists() and not _is_model(path) and is_users_data(path):
-        raise ModelError(f"{path} holds mail or a table, and no model; give the model another name")
+        raise ModelError(f"{path} holds data, and no model; give the model another name")
     if not os.access(path.parent, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
         raise ModelError(f"{path} cannot be written; choose a folder that this user may write to")
 

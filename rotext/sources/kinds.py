@@ -10,7 +10,7 @@ from rotext.sources.body import open_message
 from rotext.sources.columns import Options
 from rotext.sources.emlx import LENGTH_LINE
 from rotext.sources.mbox import is_mbox
-from rotext.sources.streams import text_lines
+from rotext.sources.streams import open_chunks, text_lines
 from rotext.sources.tables import is_delimited
 
 STANDARD_INPUT = "-"
@@ -65,13 +65,15 @@ def kind_of(head: bytes, name: str, options: Options) -> str:
 
 
 def is_users_data(path: Path) -> bool:
-    """Whether a file is plainly mail or a table, which no slip of the keys should overwrite."""
+    """Whether a file is plainly an input, which no slip of the keys should overwrite."""
+    if suffix_of(path.name) in (*KINDS, ".txt"):
+        return path.stat().st_size > 0
     try:
         with path.open("rb") as file:
-            head = file.read(_SNIFFED_BYTES)
-    except OSError:
+            head, _ = open_chunks(file)
+        return bool(head.strip()) and kind_of(head, path.name, Options()) != "text"
+    except OSError, InputError:
         return False
-    return bool(head) and (suffix_of(path.name) in KINDS or is_mbox(head) or _is_mail(head))
 
 
 def _is_workbook(head: bytes, named: str | None) -> bool:

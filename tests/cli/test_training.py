@@ -1,3 +1,4 @@
+import gzip
 import re
 
 import pytest
@@ -99,17 +100,24 @@ def test_corpora_are_listed_with_their_licences(cli):
     assert "EACL 2021" in listed["laroseda"]["citation"]
 
 
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("data.csv", "text,label\na,x\nb,y\n"),
-        ("Inbox", "From - Thu Jan  2 10:00:00 2025\nFrom: a@example.ro\nSubject: s\n\nda\n"),
-    ],
-)
-def test_force_spares_mail_and_tables(cli, name, content):
-    (cli.folder / name).write_text(content)
-    assert "holds mail or a table" in cli.error("train", "mail", "--model", name, "--force")
-    assert (cli.folder / name).read_text() == content
+TABLE = "text,label\na,x\nb,y\n"
+MBOX = b"From - Thu Jan  2 10:00:00 2025\nFrom: a@example.ro\nSubject: s\n\nda\n"
+DATA_FILES = {
+    "data.csv": TABLE.encode(),
+    "data": TABLE.encode(),
+    "export.dat": TABLE.encode("utf-16"),
+    "rows": b'{"text": "a", "label": "x"}\n',
+    "notes.txt": b"O reclamatie.",
+    "Inbox": MBOX,
+    "Inbox.gz": gzip.compress(MBOX),
+}
+
+
+@pytest.mark.parametrize("name", DATA_FILES)
+def test_force_spares_data(cli, name):
+    (cli.folder / name).write_bytes(DATA_FILES[name])
+    assert "holds data" in cli.error("train", "mail", "--model", name, "--force")
+    assert (cli.folder / name).read_bytes() == DATA_FILES[name]
 
 
 @pytest.mark.parametrize("content", ["", "what is left of a model"])

@@ -59,7 +59,7 @@ def test_a_model_is_replaced_only_when_asked_and_in_place(model_file):
     ("spoil", "message"),
     [
         (lambda path: path.unlink(), "there is no model"),
-        (lambda path: path.write_text("text,label\n" * 50), "not a rotext model"),
+        (lambda path: path.write_text("no model at all\n" * 50), "not a rotext model"),
         (lambda path: path.write_bytes(b""), "not a rotext model"),
         (lambda path: change(path, "PRAGMA application_id = 7"), "not a rotext model"),
         (lambda path: change(path, "PRAGMA user_version = 3"), "newer model format 3.*upgrade"),
