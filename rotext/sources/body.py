@@ -8,6 +8,7 @@ from rotext.sources.headers import Headers
 from rotext.sources.html import render
 from rotext.sources.limits import MAX_NESTING
 from rotext.sources.mime import Part
+from rotext.sources.smime import signed_content
 
 _FORWARDED = {"message/rfc822", "message/global", "message/news"}
 _READABLE = {"text/plain", "text/html", "text/enriched", "text/richtext", "text/markdown"}
@@ -82,6 +83,11 @@ def _read(part: Part, body: Body, depth: int, leading: bool) -> str:
     ):
         forwarded, part.body = open_message(part.content()), b""
         return f"{subject_of(forwarded.headers)}\n{_read(forwarded, body, depth + 1, True)}"
+    # Under another name it is a signed document, such as cerere.pdf.p7m.
+    is_smime = filename.lower() == "smime.p7m" or (not filename and "pkcs7-mime" in part.type)
+    if is_smime and (content := signed_content(part.content())):
+        signed, part.body, content = open_message(content), b"", b""
+        return _read(signed, body, depth + 1, leading)
     disposition = part.disposition
     attached = disposition == "attachment" or (filename and disposition != "inline" and not leading)
     # Where it is all that there is, a reader is shown any kind of text.
