@@ -21,12 +21,10 @@ _SECONDS_TO_WAIT = 120
 
 def cache_folder() -> Path:
     """`ROTEXT_CACHE`, or `rotext` in the user's cache folder. It may not exist yet."""
-    if chosen := os.environ.get("ROTEXT_CACHE"):
-        return Path(chosen).expanduser()
-    if base := os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"):
-        return Path(base, "rotext")
+    base = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
+    folder = Path(os.environ.get("ROTEXT_CACHE") or Path(base or "~/.cache", "rotext"))
     try:
-        return Path.home() / ".cache" / "rotext"
+        return folder.expanduser()
     except RuntimeError:  # A container's user may have no home: name a place that cannot exist.
         return Path(os.devnull, "rotext")
 

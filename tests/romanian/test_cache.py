@@ -64,6 +64,13 @@ def test_a_read_only_home_builds_only_once(builds, read_only_home):
     assert len(builds) == 1
 
 
+def test_the_home_of_an_unknown_user_is_like_a_read_only_one(builds, monkeypatch):
+    monkeypatch.setenv("ROTEXT_CACHE", "~no-such-user/cache")
+    assert works()
+    assert works()
+    assert len(builds) == 1
+
+
 def test_a_temporary_folder_open_to_others_is_not_used(builds, read_only_home, tmp_path, caplog):
     shared = tmp_path / f"rotext-{os.geteuid()}"
     shared.mkdir()
