@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from rotext.document import Document
 from rotext.errors import UsageError
@@ -10,9 +11,12 @@ from rotext.sources import RawMail, load, read
 from rotext.sources.inputs import Documents, unparsed
 from rotext.sources.mail import Item
 
-Given = str | bytes | Document | RawMail
-"""A text, a raw mail, or what `rotext.read` yields."""
-Data = str | os.PathLike[str] | Iterable[Document | tuple[Given, str]]
+if TYPE_CHECKING:
+    from email.message import Message
+
+type Given = str | bytes | Message | Document | RawMail
+"""A text, a mail, or what `rotext.read` yields."""
+type Data = str | os.PathLike[str] | Iterable[Document | tuple[Given, str]]
 """A path or corpus name, labelled documents, or (document, label) pairs."""
 
 
@@ -23,6 +27,10 @@ def as_item(given: Given) -> Item:
         return given
     if isinstance(given, bytes):
         return RawMail(given)
+    from email.message import Message
+
+    if isinstance(given, Message):
+        return RawMail(_bytes_of(given))
     if given is None or (isinstance(given, float) and given != given):
         raise UsageError(f'a text is missing ({given}); leave it out, or give "" for it')
     raise UsageError(
@@ -31,8 +39,17 @@ def as_item(given: Given) -> Item:
     )
 
 
+def _bytes_of(message: Message) -> bytes:
+    try:
+        return message.as_bytes(policy=message.policy.clone(max_line_length=None))
+    except UnicodeError as error:
+        raise UsageError(
+            "the message was made from a string, and cannot be written as mail; give its bytes"
+        ) from error
+
+
 def as_items(many: Iterable[Given]) -> Iterator[Item]:
-    if isinstance(many, str | bytes | os.PathLike | Item):
+    if isinstance(many, str | bytes | os.PathLike | Item) or hasattr(many, "get_payload"):
         raise UsageError("many documents were expected; give a list, or rotext.read(path)")
     # A loop over a data frame or a dictionary would classify its names.
     if isinstance(many, Mapping) or getattr(many, "ndim", 1) != 1:

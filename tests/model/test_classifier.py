@@ -1,8 +1,11 @@
+import email
+import mailbox
 import pickle
 import random
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,6 +21,7 @@ from rotext.model.settings import ANALYZERS, METHODS
 from rotext.romanian import Lemmatizer, Lexicon
 from rotext.sources import scan
 
+MAILS = Path(__file__).parents[1] / "sources/cases/mail"
 TINY = [("Cumpărați, cumpărați pastilele", "spam"), ("Raportul echipei", "ham")]
 NUMBERED = [(f"text {number}", str(number)) for number in range(1001)]
 SPELLINGS = [
@@ -322,3 +326,25 @@ def test_learning_refuses_too_many_labels_and_changes_nothing():
 def test_a_table_is_not_taken_for_its_texts(trained, many, cause):
     with pytest.raises(UsageError, match=cause):
         list(trained.classify_many(many))
+
+
+def test_the_standard_librarys_messages_score_like_their_bytes(tmp_path):
+    model, box = Classifier.starter(), mailbox.mbox(tmp_path / "box")
+    raws = [path.read_bytes() for path in sorted(MAILS.glob("*.eml"))]
+    raws = [raw for raw in raws if raw.startswith(b"From:")]
+    for raw in raws:
+        box.add(raw)
+    box.flush()
+    assert len(raws) > 10
+    expected = list(model.classify_many(raws))
+    assert list(model.classify_many(map(email.message_from_bytes, raws))) == expected
+    assert list(model.classify_many(box)) == expected
+    box.close()
+
+
+def test_a_message_that_is_given_wrongly():
+    model, message = Classifier.starter(), email.message_from_string("Subject: a\n\nplăți")
+    with pytest.raises(UsageError, match="give its bytes"):
+        model.classify(message)
+    with pytest.raises(UsageError, match="many documents"):
+        model.classify_many(message)
