@@ -31,6 +31,8 @@ def texts(tmp_path, data, name="box"):
         b'From "a b"@example.ro Thu, 2 Jan 2025 10:00:00 +0200\n',
         b"From MAILER-DAEMON  Thu Jan  2 10:00 EET 2025 remote from x\n",
         b"From \n",
+        "From ana@example.ro Sâ ian  4 10:00:00 2025\n".encode(),
+        b"From - joi 2 ianuarie 2025, 10:00:00 +0200\n",
     ],
 )
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
