@@ -1,11 +1,12 @@
-"""Romanian that was once read in the wrong character set: `factură` as `facturÄƒ`."""
+"""Romanian that another program garbled: `factură` as `facturÄƒ` or `factur&#259;`."""
 
 import re
 from contextlib import suppress
 from functools import cache
 
 # Small letters come last, to win where two character sets garble î and Î alike.
-_CHARACTERS = "ĂÂÎȘȚŞŢăâîșțşţ„“”’«»–—…"
+_LETTERS = "ĂÂÎȘȚŞŢăâîșțşţ"
+_MARKS = "„“”’«»–—…"
 _MISREADINGS = ("cp1250", "cp1252", "iso8859-1", "iso8859-2", "iso8859-16")
 _LEADS = "ÂÃÄÅÈĂĆČĹ"
 # A pattern that opens with one class is searched three times as fast.
@@ -14,9 +15,13 @@ _SUSPECT = re.compile(rf"[{_LEADS}â](?:(?<!â)[^\0-\x7fĂÂÎȘȚŞŢ]|(?<=â)[
 _SIGNS = (*_LEADS, "€", "\x80")
 # The reverse: in Windows-1250 and its kin, these happen to be valid UTF-8.
 _LOOKED_LIKE_UTF8 = {word.encode("cp1250").decode(): word for word in ("Îşi", "ÎŞI", "CÂŞT")}
+# Browsers send a form's letters so if its page's character set lacks them.
+_REFERENCE = re.compile(r"&(?:amp;)?(#\d{3}|#x[\da-fA-F]{2,4}|[a-zA-Z](?:breve|circ|cedil));")
 
 
 def ungarbled(text: str) -> str:
+    if "&" in text:
+        text = _REFERENCE.sub(_referred_letter, text)
     if text.isascii():
         return text
     for garbled, word in _LOOKED_LIKE_UTF8.items():
@@ -26,10 +31,17 @@ def ungarbled(text: str) -> str:
     return _SUSPECT.sub(lambda found: _originals().get(found[0], found[0]), text)
 
 
+def _referred_letter(reference: re.Match[str]) -> str:
+    from html import unescape
+
+    letter = unescape(f"&{reference[1]};")
+    return letter if letter and letter in _LETTERS else reference[0]
+
+
 @cache
 def _originals() -> dict[str, str]:
     originals = {}
-    for character in _CHARACTERS:
+    for character in _LETTERS + _MARKS:
         for charset in _MISREADINGS:
             with suppress(UnicodeDecodeError):
                 originals[character.encode().decode(charset)] = character

@@ -10,6 +10,7 @@ from rotext.document import Document
 from rotext.errors import InputError
 from rotext.sources.charsets import decode_file, printable
 from rotext.sources.columns import Options
+from rotext.sources.delimited import scan_delimited
 from rotext.sources.emlx import scan_emlx
 from rotext.sources.html import render
 from rotext.sources.kinds import kind_of
@@ -18,7 +19,7 @@ from rotext.sources.mail import Item, RawMail
 from rotext.sources.mbox import scan_mbox
 from rotext.sources.records import scan_json
 from rotext.sources.streams import open_chunks, read_whole, text_lines
-from rotext.sources.tables import scan_delimited, scan_workbook
+from rotext.sources.workbooks import scan_workbook
 
 
 class OwnOutputError(InputError):

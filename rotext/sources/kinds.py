@@ -8,10 +8,10 @@ from rotext.errors import InputError
 from rotext.sources import compression
 from rotext.sources.body import open_message
 from rotext.sources.columns import Options
+from rotext.sources.delimited import is_delimited
 from rotext.sources.emlx import LENGTH_LINE
 from rotext.sources.mbox import is_mbox
 from rotext.sources.streams import open_chunks, text_lines
-from rotext.sources.tables import is_delimited
 
 STANDARD_INPUT = "-"
 KINDS = {

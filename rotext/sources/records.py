@@ -1,12 +1,14 @@
-"""Tables in JSON: one object a line, or an array of objects."""
+"""Tables in JSON: one object a line, an array of objects, or an object of columns."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from rotext.document import Document, encodable
 from rotext.errors import InputError
+from rotext.romanian import ungarbled
 from rotext.sources.columns import Options, find_columns, header_strength
 from rotext.sources.limits import MAX_TABLE_BYTES, too_large
 
@@ -63,7 +65,7 @@ def _records(lines: Iterator[str], options: Options, by_line: bool) -> Iterable[
     if not opening:
         return []
     first = _parse(opening)
-    is_record = isinstance(first, dict) and _wrapped(first, options) is None
+    is_record = isinstance(first, dict) and not _rows_in(first, options)
     if is_record or (by_line and opening.strip() != "{" and not opening.lstrip().startswith("[")):
         return chain([(number, first)], ((number, _parse(line)) for number, line in filled))
     pieces, size = ["\n" * (number - 1), opening], len(opening)
@@ -75,8 +77,29 @@ def _records(lines: Iterator[str], options: Options, by_line: bool) -> Iterable[
     if isinstance(whole, InputError):
         raise whole
     if isinstance(whole, dict):
-        whole = _wrapped(whole, options) or [whole]
+        whole = _rows_in(whole, options) or [whole]
     return enumerate(whole if isinstance(whole, list) else [whole], start=1)
+
+
+def _rows_in(record: dict[str, Any], options: Options) -> list[Any] | None:
+    """The records, if `record` is a whole table."""
+    return _wrapped(record, options) or _data_frame(record, options)
+
+
+def _data_frame(table: dict[str, Any], options: Options) -> list[Any] | None:
+    """From the layouts of pandas, whose default is `{"text": {"0": ...}, "label": {"0": ...}}`."""
+    match table:
+        case {"columns": [*names], "data": [*rows]} if all(type(row) is list for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    if not all(isinstance(value, (list, dict)) for value in table.values()):
+        return None
+    if any(type(row) is dict and header_strength(list(row), options) for row in table.values()):
+        return list(table.values())
+    records = defaultdict[object, dict[str, Any]](dict)
+    for name, column in table.items():
+        for key, cell in column.items() if isinstance(column, dict) else enumerate(column):
+            records[key][name] = cell
+    return list(records.values())
 
 
 def _wrapped(record: dict[str, Any], options: Options) -> list[Any] | None:
@@ -102,7 +125,7 @@ def _parse(text: str) -> Any:
 
 def _cell_text(value: object) -> str:
     if isinstance(value, str):
-        return encodable(value)
+        return ungarbled(encodable(value))  # Escapes hid its letters when the file was decoded.
     if value is None or value != value:  # pandas writes an empty cell as NaN
         return ""
     if type(value) is int or (isinstance(value, float) and value.is_integer()):

@@ -43,9 +43,13 @@ def text_lines(chunks: Iterable[bytes], name: str = "") -> Iterator[str]:
         # Exports pad with NUL, DOS ends a file with Ctrl-Z, and joined files keep byte-order marks.
         saved = decode_file(block.translate(None, b"\0\x1a")).replace("\ufeff", "")
         if (text := with_lost_letters(saved)) != saved and name:
-            log.warning("%s: ș and ț were saved as ?, and are guessed; save it as UTF-8", name)
+            note_lost_letters(name)
             name = ""
         yield from io.StringIO(text, newline=None)
+
+
+def note_lost_letters(name: str) -> None:
+    log.warning("%s: ș and ț were saved as ?, and are guessed; save the original as UTF-8", name)
 
 
 def _blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:

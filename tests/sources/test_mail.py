@@ -110,6 +110,17 @@ def test_text_that_was_garbled_before_it_was_sent():
     assert parse_mail(part(b"text/plain", garbled.encode())).text == "factură și plăți"
 
 
+@pytest.mark.parametrize(
+    ("sent", "read"),
+    [
+        ("pl&#259;&#x21B;i &Icirc;n &amp;#537;ir", "plăți În șir"),
+        ("&lt;b&gt; &#060; &amp; &ecirc; &#127; &#259", None),
+    ],
+)
+def test_references_to_romanian_letters_alone_are_undone_in_plain_text(sent, read):
+    assert parse_mail(part(b"text/plain", sent.encode())).text == (read or sent)
+
+
 def test_an_ascii_label_does_not_make_romanian_western():
     assert parse_mail(part(b"text/plain; charset=US-ASCII", CP1250)).text == TEXT
 

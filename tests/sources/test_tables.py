@@ -24,6 +24,8 @@ CLEAN = (CASES / "clean.csv").read_text(encoding="utf-8")
 ROWS = list(csv.reader(io.StringIO(CLEAN)))
 RECORDS = [{"text": text, "label": label} for text, label in ROWS[1:]]
 EXPECTED = [(fold(text), label) for text, label in ROWS[1:]]
+COLUMNS = {name: [record[name] for record in RECORDS] for name in ROWS[0]}
+GARBLED = [[cell.encode().decode("cp1252") for cell in row] for row in ROWS]
 JSON_LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)
 
 
@@ -75,6 +77,16 @@ FORMS = {
     "array.json": json.dumps(RECORDS, indent=1),
     "array.jsonl": json.dumps(RECORDS),
     "wrapped.json": json.dumps({"description": "a", "rows": RECORDS}),
+    "lists.json": json.dumps(COLUMNS),
+    "columns.json": json.dumps({name: dict(enumerate(cells)) for name, cells in COLUMNS.items()}),
+    "index.json": json.dumps(dict(enumerate(RECORDS)), indent=1),
+    "split.json": json.dumps({"columns": ROWS[0], "index": [], "data": ROWS[1:]}),
+    "garbled.json": json.dumps([{"text": text, "label": label} for text, label in GARBLED[1:]]),
+    "garbled.xlsx": workbook(Date=GARBLED),
+    "lost-letters.xlsx": workbook(
+        Date=[[cell.encode("cp1250", "replace").decode("cp1250") for cell in row] for row in ROWS]
+    ),
+    "from-a-form.csv": CLEAN.encode("cp1252", "xmlcharrefreplace"),
 }
 
 
