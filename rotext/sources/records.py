@@ -1,7 +1,6 @@
 """Tables in JSON: one object a line, an array of objects, or an object of columns."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -23,6 +22,8 @@ def scan_json(
     """`by_line` says that the file's name promises JSON Lines."""
     records = iter(_records(lines, options, by_line))
     sample = list(islice(records, _RECORDS_SAMPLED))
+    if len(sample) == _RECORDS_SAMPLED and not any(isinstance(each, dict) for _, each in sample):
+        raise InputError(f"none of the first {len(sample)} records is a JSON object; {_EXPECTED}")
     # The columns are in doubt only if they are so in each of the first records.
     settled = any(
         isinstance(record, dict) and _has_columns(record, options) for _, record in sample
@@ -91,15 +92,15 @@ def _data_frame(table: dict[str, Any], options: Options) -> list[Any] | None:
     match table:
         case {"columns": [*names], "data": [*rows]} if all(type(row) is list for row in rows):
             return [dict(zip(map(str, names), row, strict=False)) for row in rows]
-    if not all(isinstance(value, (list, dict)) for value in table.values()):
-        return None
-    if any(type(row) is dict and header_strength(list(row), options) for row in table.values()):
-        return list(table.values())
-    records = defaultdict[object, dict[str, Any]](dict)
-    for name, column in table.items():
-        for key, cell in column.items() if isinstance(column, dict) else enumerate(column):
-            records[key][name] = cell
-    return list(records.values())
+    parts = list(table.values())
+    kinds = set(map(type, parts))
+    if kinds == {dict} and header_strength(list(parts[0]), options):
+        return parts
+    if kinds == {dict} and all(part.keys() == parts[0].keys() for part in parts):
+        return [{name: table[name][key] for name in table} for key in parts[0]]
+    if kinds == {list} and len(set(map(len, parts))) == 1:
+        return [dict(zip(table, row, strict=True)) for row in zip(*parts, strict=True)]
+    return None
 
 
 def _wrapped(record: dict[str, Any], options: Options) -> list[Any] | None:

@@ -378,3 +378,24 @@ def test_reads_what_the_standard_library_writes(texts, delimiter):
     csv.writer(file, delimiter=delimiter).writerows([ROWS[0], *([text, "a"] for text in texts)])
     stream = io.BufferedReader(io.BytesIO(file.getvalue().encode()))
     assert [row.text for row in scan_stream(stream, "t.csv", None, Options())] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("t.json", json.dumps([["da", "a"]] * 99)), ("t.jsonl", "da,a\n" * 99)]
+)
+def test_json_of_the_wrong_shape_is_one_error(table, name, content):
+    with pytest.raises(InputError, match="none of the first 50 records"):
+        table(content, name)
+
+
+@pytest.mark.parametrize(
+    "record", [{"text": {"ro": "da"}, "label": {"id": 1}}, {"text": ["da", "nu"], "label": ["a"]}]
+)
+def test_a_nested_record_is_no_data_frame(table, record):
+    (document,) = table(json.dumps(record), "t.json")
+    assert "'text' is nested" in document.error
+
+
+def test_a_record_may_hold_another_that_has_a_text(table):
+    line = json.dumps({"reply_to": {"text": "nu"}, "text": "da"}) + "\n"
+    assert pairs(table(line * 2, "t.json")) == [("da", None)] * 2
