@@ -14,6 +14,8 @@ from rotext.bayes.arrays import Indices, Keys, bounds_of, ranges, starts_a_run
 from rotext.bayes.keys import mix
 
 _SLOT_BITS = 20
+# Clearing so many slots takes longer than scoring one mail, so the first chunks have fewer.
+_FIRST_SLOT_BITS, _FIRST_CHUNKS = 16, 5000
 _WORD = 8
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(_WORD + 1)], np.uint64)
 
@@ -32,8 +34,7 @@ class Chunks:
         self._count = 0
         # Secret, so that no mail can be made to collide with a word of another.
         self._seed = np.frombuffer(os.urandom(_WORD), np.uint64)
-        self._slot_hashes = np.zeros(1 << _SLOT_BITS, np.uint64)
-        self._slot_numbers = np.zeros(1 << _SLOT_BITS, np.int32)
+        self._clear(_FIRST_SLOT_BITS)
 
     def cut(self, text: bytes) -> Cut:
         padded = b"".join([b" ", text, b" " * _WORD])
@@ -41,7 +42,9 @@ class Chunks:
         is_space = (codes == ord(" ")) | (codes - ord("\t") <= ord("\r") - ord("\t"))
         starts, stops = (is_space[1:] != is_space[:-1]).nonzero()[0].reshape(-1, 2).T.copy()
         hashes = self._hashes(padded, starts, stops)
-        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
+        if self._bits != _SLOT_BITS and self._count + len(hashes) > _FIRST_CHUNKS:
+            self._clear(_SLOT_BITS)
+        slots = (hashes >> np.uint64(64 - self._bits)).view(np.intp)
         numbers = self._slot_numbers.take(slots).astype(np.intp)
         if not len(missed := (self._slot_hashes.take(slots) != hashes).nonzero()[0]):
             return Cut(starts, numbers, b"")
@@ -56,6 +59,11 @@ class Chunks:
         self._slot_hashes[slots[kept]] = hashes[kept]
         self._slot_numbers[slots[kept]] = numbers[kept]
         return Cut(starts, numbers, _lines(codes[1:], starts.take(new), stops.take(new)))
+
+    def _clear(self, bits: int) -> None:
+        self._bits = bits
+        self._slot_hashes = np.zeros(1 << bits, np.uint64)
+        self._slot_numbers = np.zeros(1 << bits, np.int32)
 
     def _hashes(self, padded: bytes, starts: Indices, stops: Indices) -> Keys:
         """The sum of a hash of every eight bytes. Most chunks end within their first eight."""

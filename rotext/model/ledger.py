@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from hashlib import blake2b
 from itertools import chain, tee
 from typing import NamedTuple
 
@@ -40,6 +39,8 @@ def batched_bags(examples: Iterable[Example]) -> Iterator[list[Bag]]:
 
 def digest_of(document: Document, analyzer: Analyzer) -> bytes:
     """The same for a mail however it travelled: only its sender and its words count."""
+    from hashlib import blake2b  # It loads OpenSSL, which scoring can do without.
+
     words = " ".join(analyzer.form(document.content).split())
     identity = f"{document.sender}\n{words}".encode(errors="replace")
     return blake2b(identity, digest_size=16).digest()

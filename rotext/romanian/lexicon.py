@@ -1,7 +1,6 @@
 """The compiled lexicon: forms to lemmas, and what unknown words' endings suggest."""
 
 import struct
-import zlib
 from array import array
 from collections.abc import Mapping
 from functools import cache, cached_property
@@ -9,6 +8,7 @@ from mmap import mmap
 from typing import Self
 
 import marisa_trie
+from xxhash import xxh3_64_digest
 
 from rotext.romanian.spelling import fold
 
@@ -18,9 +18,9 @@ SHORTEST_STEM = 3
 Edit = tuple[int, str]
 """How many letters a form loses to become its lemma, and what it gains."""
 
-_CHECKSUM = struct.Struct("I")
+_CHECKSUM_SIZE = 4
 _SECTION_ENDS = struct.Struct("3I")
-_HEADER_SIZE = _CHECKSUM.size + _SECTION_ENDS.size  # A multiple of 8, as the trie needs.
+_HEADER_SIZE = _CHECKSUM_SIZE + _SECTION_ENDS.size  # A multiple of 8, as the trie needs.
 
 
 class Lexicon:
@@ -33,10 +33,10 @@ class Lexicon:
     def __init__(self, packed: bytes | mmap) -> None:
         """Raises ValueError if the bytes are damaged."""
         view = memoryview(packed)
-        checksum = _CHECKSUM.pack(zlib.crc32(view[_CHECKSUM.size :]))
-        if len(view) < _HEADER_SIZE or view[: _CHECKSUM.size] != checksum:
+        checksum = _checksum(view[_CHECKSUM_SIZE:])
+        if len(view) < _HEADER_SIZE or view[:_CHECKSUM_SIZE] != checksum:
             raise ValueError("The lexicon is damaged.")
-        targets_start, endings_start, end = _SECTION_ENDS.unpack_from(view, _CHECKSUM.size)
+        targets_start, endings_start, end = _SECTION_ENDS.unpack_from(view, _CHECKSUM_SIZE)
         self._words = marisa_trie.Trie().map(view[_HEADER_SIZE:targets_start])
         self._word = cache(self._words.restore_key)  # A lemma's forms share one string.
         self._targets = view[targets_start:endings_start].cast("i")
@@ -96,4 +96,8 @@ def pack(
     sections = [words.tobytes(), targets.tobytes(), edits.encode()]
     ends = [_HEADER_SIZE + sum(map(len, sections[:count])) for count in (1, 2, 3)]
     body = _SECTION_ENDS.pack(*ends) + b"".join(sections)
-    return _CHECKSUM.pack(zlib.crc32(body)) + body
+    return _checksum(body) + body
+
+
+def _checksum(body: bytes | memoryview) -> bytes:
+    return xxh3_64_digest(body)[:_CHECKSUM_SIZE]

@@ -16,10 +16,11 @@ RAW = st.lists(st.sampled_from([b"a", b"abcdefgh", b"\0", b"\xff", b" ", b"\n", 
 TEXT = st.text("aăB-.!\u200b \n\xa0", max_size=30)
 
 
-@given(st.lists(RAW.map(b"".join), max_size=5), st.sampled_from([1, 19]))
-def test_chunks_are_those_of_split_however_crowded_the_table(texts, slot_bits):
+@given(st.lists(RAW.map(b"".join), max_size=5), st.sampled_from([1, 19]), st.integers(0, 30))
+def test_chunks_are_those_of_split_however_crowded_the_table(texts, slot_bits, first_chunks):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(chunks, "_SLOT_BITS", slot_bits)
+        patch.setattr(chunks, "_FIRST_CHUNKS", first_chunks)
         cutter, numbered = chunks.Chunks(), []
         for text in texts * 2:
             _, numbers, new = cutter.cut(text)
