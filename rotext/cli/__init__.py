@@ -24,12 +24,14 @@ def main() -> None:
     show_notes()
     with standard_streams():
         try:
-            from rotext.cli.app import make_app
+            from rotext.cli.starting import run_command
 
-            make_app(*arguments[:1])(prog_name="rotext")
+            run_command(*arguments[:1])
         except RotextError as error:
             note(str(error))
             sys.exit(2 if isinstance(error, UsageError) else 1)
+        except BrokenPipeError:
+            sys.exit(1)
         except OSError as error:
             cause = error.strerror or str(error)
             note(f"{error.filename}: {cause}" if error.filename else cause)

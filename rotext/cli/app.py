@@ -1,6 +1,7 @@
 """Gathers the commands. Their modules import the library only when they run."""
 
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from typing import Annotated
 
@@ -28,7 +29,17 @@ COMMANDS = {
 """The module of each, in the order of the help."""
 
 
-def make_app(wanted: str = "") -> typer.Typer:
+type Command = Callable[..., None]
+
+
+def command_named(name: str) -> Command:
+    command: Command = getattr(import_module(f"rotext.cli.{COMMANDS[name]}"), name)
+    return command
+
+
+def make_app(
+    wanted: str = "", wrap: Callable[[Command], Command] = lambda same: same
+) -> typer.Typer:
     """With only the `wanted` command, if there is one: Typer takes 2 ms to prepare each."""
     app = typer.Typer(
         callback=_rotext,
@@ -40,7 +51,7 @@ def make_app(wanted: str = "") -> typer.Typer:
         result_callback=lambda *_, **__: sys.stdout.flush(),
     )
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
-        app.command()(getattr(import_module(f"rotext.cli.{COMMANDS[name]}"), name))
+        app.command()(wrap(command_named(name)))
     return app
 
 

@@ -38,6 +38,8 @@ def model_option(help: str, envvar: str | None = "ROTEXT_MODEL") -> Any:
 
 def as_text(argument: str) -> str:
     """For arguments that hold words. A path must keep its bytes."""
+    if argument.isprintable():  # Spares the check of the arguments a long import.
+        return argument
     from rotext.sources.charsets import printable
 
     return printable(argument)

@@ -61,9 +61,9 @@ def _run_filter() -> None:
     show_notes()
     try:
         with redirect_stdout(StringIO()) as printed:
-            from rotext.cli.app import make_app
+            from rotext.cli.starting import run_command
 
-            make_app("filter")(prog_name="rotext", standalone_mode=False)
+            run_command("filter", standalone=False)
     except Exception as error:
         problem = explained(error)
         if wrong_call := getattr(error, "format_message", None):

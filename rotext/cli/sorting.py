@@ -96,7 +96,7 @@ def _report(decisions: Iterable[Decision], apply: bool, format: Format, if_none:
         note(f"would move {move}, learn {learn} and leave {stay}; nothing changes without --apply")
     if failed := [decision for decision in made if decision.action == "fail"]:
         note(f"could not move {len(failed)}: {failed[0].reason}")
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def _follow(decisions: Iterator[Decision], apply: bool, format: Format) -> None:

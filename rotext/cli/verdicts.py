@@ -9,7 +9,6 @@ from io import TextIOWrapper
 from typing import TYPE_CHECKING, Protocol
 
 import orjson
-import typer
 
 from rotext.cli.console import note, progress_bars, safe
 from rotext.cli.output import Format, Record, excerpt, print_rows
@@ -54,7 +53,7 @@ def watched[Result: _Outcome](
     with progress_bars(not sys.stdout.isatty()):
         yield naming_errors()
     if failed == {True}:
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def record(prediction: Prediction) -> Record:

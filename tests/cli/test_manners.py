@@ -79,9 +79,12 @@ def in_a_shell(cli, call, limits="-c 0"):
     return done.returncode, done.stdout, done.stderr
 
 
-@pytest.mark.parametrize("call", ["--version", "--help", "lemmatize -t da", "lemmatize mail"])
-def test_a_full_disk_is_one_line_and_a_failure(cli, call):
-    assert in_a_shell(cli, f"{call} >/dev/full") == (1, "", "rotext: No space left on device\n")
+@pytest.mark.parametrize(
+    "call", ["--version", "--help", "lemmatize -t da", "lemmatize mail", "info -m {}"]
+)
+def test_a_full_disk_is_one_line_and_a_failure(cli, model_file, call):
+    done = in_a_shell(cli, f"{call.format(model_file)} >/dev/full")
+    assert done == (1, "", "rotext: No space left on device\n")
 
 
 @pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full", "<&-"])
