@@ -1,27 +1,55 @@
-"""Romanian that was saved in a Windows code page, which has no ș or ț: `?edin?a` for `ședința`."""
+"""Romanian that has lost letters on its way.
+
+A Windows code page has no ș or ț, and saves `ședința` as `?edin?a`. Read as UTF-8, it loses its
+other letters with diacritics too, each to a replacement character: a blank.
+"""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
 from rotext.romanian.lemmatizer import default_lemmatizer
 from rotext.romanian.spelling import fold
 
-# What often follows ș or ț, and seldom a question: și, -ți, -ță, -ție, -ște.
-_TELLTALE = re.compile(r"\?(?<!\?\?)(?:i|i[aei]|ile|ilor|ă|t[ei](?!-))(?![\w=])", re.I)
+# What often follows ș or ț, and seldom a question: și, -ți, -ță, -ție, -ște. "(?i)" is a pattern.
+_TELLTALE = re.compile(r"\?(?<![?(]\?)(?:i|i[aei]|ile|ilor|ă|t[ei](?!-))(?![\w=])", re.I)
 _QUESTION_MARKS_A_TELLTALE = 10
 # Not in a link, whose query starts with a question mark.
 _DAMAGED_WORD = re.compile(
-    r"(?<![\w?/=&])(?<!\w\.)(?:[^\W\d_]*+\?++(?![A-Z][a-z]))++[^\W\d_]*+(?![\w=])"
+    r"(?<![\w?/=&\ufffd])(?<!\w\.)(?:[^\W\d_]*+\?++(?![A-Z][a-z]))++[^\W\d_]*+(?![\w=\ufffd])"
 )
 _MOST_LOST = 4
 _SHARE_THAT_ENDS_A_QUESTION = 0.003
 # The share of a word that only the lexicon has.
 _RARE = 1e-9
+_BLANK = "\ufffd"
+_WORD_WITH_BLANKS = re.compile(r"(?<![\w?\ufffd])[a-zA-Z?]*+\ufffd(?:\?*+[a-zA-Z\ufffd])*+(?!\w)")
+_BLANKED = str.maketrans(dict.fromkeys("ăâîșț?", _BLANK))
 
 
 def with_lost_letters(text: str) -> str:
-    """If its question marks stand for ș and ț, each word becomes the commonest that fits it."""
+    """If the text shows such a loss, each damaged word becomes the commonest that fits it."""
+    return _without_blanks(_without_question_marks(text))
+
+
+def _without_blanks(text: str) -> str:
+    if _BLANK not in text:
+        return text
+    damaged = [word for word in _WORD_WITH_BLANKS.findall(text) if word.strip(_BLANK)]
+    # In another language, few words fit, and those by chance.
+    if 2 * sum(word != _filled(word) for word in damaged) <= len(damaged):
+        return text
+    return _WORD_WITH_BLANKS.sub(lambda word: _filled(word[0]), text)
+
+
+def _filled(word: str) -> str:
+    whole = _by_blanks().get(word.lower().translate(_BLANKED), word)
+    letters = whole.upper() if word[1:].isupper() else whole
+    return "".join(new if old in "?\ufffd" else old for old, new in zip(word, letters, strict=True))
+
+
+def _without_question_marks(text: str) -> str:
     if "?" not in text or any(letter in text for letter in "șțȘȚ"):
         return text
     if len(_TELLTALE.findall(text)) * _QUESTION_MARKS_A_TELLTALE < text.count("?"):
@@ -59,11 +87,21 @@ def _share(word: str) -> float:
 
 @cache
 def _shares() -> dict[str, float]:
+    return {_key(word): share for word, share in _rarest_first()}
+
+
+@cache
+def _by_blanks() -> dict[str, str]:
+    words = {word.translate(_BLANKED): word for word, _ in _rarest_first()}
+    # Blanks alone are lost quotes and dashes, or another alphabet.
+    return {key: word for key, word in words.items() if key.strip(_BLANK)}
+
+
+def _rarest_first() -> Iterator[tuple[str, float]]:
+    """So that of words with one key, a dictionary keeps the commonest."""
     from wordfreq import get_frequency_dict
 
-    # The commonest come first, and must be written last.
-    shares = reversed(get_frequency_dict("ro", "small").items())
-    return {_key(word): share for word, share in shares}
+    return reversed(get_frequency_dict("ro", "small").items())
 
 
 def _key(word: str) -> str:

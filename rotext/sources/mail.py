@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 from rotext.document import Document
 from rotext.errors import InputError
+from rotext.romanian import with_lost_letters
 from rotext.sources.body import open_message, read_body, subject_of
 from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
 from rotext.sources.mime import Part
 from rotext.sources.traits import folded_mailbox, traits_of
+
+# A stranger could make every word a new guess, which is slow.
+_LONGEST_RESTORED = 50_000
 
 
 class RawMail(NamedTuple):
@@ -29,10 +33,10 @@ def parse_mail(raw: bytes, id: str = "", label: str | None = None, dated: bool =
     headers, body = message.headers, read_body(message)
     name, sender = folded_mailbox(headers.raw("from"))
     return Document(
-        body.text,
+        _restored(body.text),
         label,
         id,
-        subject=subject_of(headers),
+        subject=_restored(subject_of(headers)),
         sender=sender,
         traits=traits_of(headers, body, name, sender),
         date=headers.date() if dated else None,
@@ -50,6 +54,10 @@ def load(item: Item, dated: bool = True) -> Document:
         return parse_mail(*item, dated)
     except InputError as error:
         return Document("", item.label, item.id, error=str(error))
+
+
+def _restored(text: str) -> str:
+    return with_lost_letters(text) if len(text) <= _LONGEST_RESTORED else text
 
 
 def _without_report(message: Part) -> Part:

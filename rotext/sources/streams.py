@@ -49,7 +49,9 @@ def text_lines(chunks: Iterable[bytes], name: str = "") -> Iterator[str]:
 
 
 def note_lost_letters(name: str) -> None:
-    log.warning("%s: ș and ț were saved as ?, and are guessed; save the original as UTF-8", name)
+    log.warning(
+        "%s: letters such as ș were lost, and are guessed; save the original as UTF-8", name
+    )
 
 
 def _blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:

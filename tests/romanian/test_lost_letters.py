@@ -25,6 +25,25 @@ def test_letters_come_back(text):
     assert with_lost_letters(saved_on_windows(text)) == text
 
 
+@pytest.mark.parametrize("letters", ["șțȘȚ", "şţŞŢ"], ids=["comma", "cedilla"])
+@pytest.mark.parametrize(
+    "text", ["Mâine plătiți această factură?", "CÂND și cât", "două mașini și o țară"]
+)
+def test_letters_come_back_after_a_reading_as_utf8(text, letters):
+    saved = text.translate(str.maketrans("șțȘȚ", letters)).encode("cp1250", "replace")
+    assert with_lost_letters(saved.decode(errors="replace")) == text
+
+
+@pytest.mark.parametrize("text", ["don’t, it’s “fine”", "un café très s’il", "– “ ”"])
+def test_what_another_language_lost_is_not_guessed(text):
+    saved = text.encode("cp1252").decode(errors="replace")
+    assert with_lost_letters(saved) == saved
+
+
+def test_a_lost_dash_is_no_letter():
+    assert with_lost_letters("m\ufffdine \ufffd dup\ufffd") == "mâine \ufffd după"
+
+
 def test_western_windows_also_flattens_a():
     assert with_lost_letters("fa?a de ?ara ?i cumpara?i") == "fața de țara și cumparați"
 
@@ -39,6 +58,7 @@ def test_a_word_that_nothing_fits_is_not_invented():
         "Cât e ora? Vii tu?",
         "cine te sapa?ia zi, la ce ora?",
         "La ce ora? Și ?i",
+        "caută (?i)start",
         "La ce ora? " * 20 + "?i",
     ],
 )
@@ -54,7 +74,7 @@ def test_nearly_every_word_of_the_mail_corpus_comes_back():
     assert sum(is_back) > 0.95 * len(is_back) > 1000
 
 
-@given(st.text("?????iiteaăpr{} -/=A"))
-def test_only_question_marks_change(text):
+@given(st.text("?????\ufffd\ufffdiiteaăprsnİ{} -/=A"))
+def test_only_the_marks_of_a_loss_change(text):
     for before, after in zip(text, with_lost_letters(text), strict=True):
-        assert after == before or (before == "?" and after in "șțȘȚ")
+        assert after == before or (before in "?\ufffd" and after in "ăâîșțĂÂÎȘȚ")

@@ -121,6 +121,16 @@ def test_references_to_romanian_letters_alone_are_undone_in_plain_text(sent, rea
     assert parse_mail(part(b"text/plain", sent.encode())).text == (read or sent)
 
 
+def test_letters_that_the_senders_program_lost_come_back():
+    sent = "Subject: Informații\n\nPlătiți factura și păstrați chitanța. E clar?"
+    mail = parse_mail(sent.encode("cp1250", "replace"))
+    assert f"Subject: {mail.subject}\n\n{mail.text}" == sent
+
+
+def test_a_very_long_mail_keeps_its_question_marks():
+    assert parse_mail(b"\n" + b"unu ?i " * 10_000).text.count("?") == 10_000
+
+
 def test_an_ascii_label_does_not_make_romanian_western():
     assert parse_mail(part(b"text/plain; charset=US-ASCII", CP1250)).text == TEXT
 

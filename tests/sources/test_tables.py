@@ -100,7 +100,7 @@ def test_letters_that_excel_lost_come_back_with_a_note(table, caplog):
     saved = CLEAN.replace("text,", "conținut,").encode("cp1250", "replace")
     assert b"con?inut" in saved
     assert pairs(table(saved, labelled=True)) == pairs(table(saved, "no-suffix")) == EXPECTED
-    assert caplog.text.count("t.csv: ș and ț were saved as ?") == 1
+    assert caplog.text.count("t.csv: letters such as ș were lost") == 1
 
 
 @pytest.mark.parametrize(
