@@ -7,12 +7,19 @@ from functools import cache
 # Small letters come last, to win where two character sets garble î and Î alike.
 _LETTERS = "ĂÂÎȘȚŞŢăâîșțşţ"
 _MARKS = "„“”’«»–—…"
-_MISREADINGS = ("cp1250", "cp1252", "iso8859-1", "iso8859-2", "iso8859-16")
-_LEADS = "ÂÃÄÅÈĂĆČĹ"
+_MISREADINGS = (
+    *("cp1250", "cp1252", "iso8859-1", "iso8859-2", "iso8859-16"),
+    *("mac-roman", "cp437", "cp850", "cp852", "cp1251"),  # Excel on a Mac, consoles, and Moldova
+)
+# How the first of a letter's two bytes shows in those, and the first two of a mark's three.
+_LEADS = "ÂÃÄÅÈĂĆČĹ¬√ƒ≈»┬├─┼╚ГДЕИ"
+_MARK_LEADS, _MARK_MIDDLES = "â‚ΓÔв", "€\x80ÄÇЂ"
 # A pattern that opens with one class is searched three times as fast.
-_SUSPECT = re.compile(rf"[{_LEADS}â](?:(?<!â)[^\0-\x7fĂÂÎȘȚŞŢ]|(?<=â)[€\x80].)")
+_SUSPECT = re.compile(
+    rf"[{_LEADS}{_MARK_LEADS}](?:(?<=[{_LEADS}])[^\0-\x7fĂÂÎȘȚŞŢ]|[{_MARK_MIDDLES}].)"
+)
 # Looking for each is many times as fast as one pass of the pattern.
-_SIGNS = (*_LEADS, "€", "\x80")
+_SIGNS = _LEADS + _MARK_MIDDLES
 # The reverse: in Windows-1250 and its kin, these happen to be valid UTF-8.
 _LOOKED_LIKE_UTF8 = {word.encode("cp1250").decode(): word for word in ("Îşi", "ÎŞI", "CÂŞT")}
 # Browsers send a form's letters so if its page's character set lacks them.

@@ -1,0 +1,23 @@
+import pytest
+
+import rotext
+from rotext.romanian import ungarbled
+
+TEXT = "În țară, „plăți” și cât mai multe şedinţe – azi…"
+
+
+@pytest.mark.parametrize("charset", ["iso8859-1", "mac-roman", "cp437", "cp850", "cp852", "cp1251"])
+def test_utf8_that_was_read_in_another_character_set(charset):
+    assert ungarbled(TEXT.encode().decode(charset)) == TEXT
+
+
+@pytest.mark.parametrize(
+    "text", ["«Класс В» и ДЕНЬГИ в Европе", "├── ș ┼─┐", "«ȘTIAȚI»? √2 ≈ 1,4", "PĂȘUNE, ÇA, CÂȚI"]
+)
+def test_what_only_looks_garbled_stays(text):
+    assert ungarbled(text) == text
+
+
+def test_the_mail_corpus_stays_in_either_case():
+    whole = "\n".join(mail.text for mail in rotext.read("mail"))
+    assert ungarbled(whole + whole.upper()) == whole + whole.upper()
