@@ -61,6 +61,8 @@ def _has_columns(record: dict[str, Any], options: Options) -> bool:
 
 def _records(lines: Iterator[str], options: Options, by_line: bool) -> Iterable[tuple[int, Any]]:
     """Each record with its number. A line that is not JSON comes as an InputError."""
+    # What was copied from a chat keeps its Markdown fences.
+    lines = ("\n" if line.startswith("```") else line for line in lines)
     filled = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
     number, opening = next(filled, (0, ""))
     if not opening:

@@ -396,6 +396,11 @@ def test_a_nested_record_is_no_data_frame(table, record):
     assert "'text' is nested" in document.error
 
 
+@pytest.mark.parametrize("name", ["lines.jsonl", "array.json"])
+def test_json_from_a_chat(table, name):
+    assert pairs(table(f"```json\n{FORMS[name]}\n```\n", name)) == EXPECTED
+
+
 def test_a_record_may_hold_another_that_has_a_text(table):
     line = json.dumps({"reply_to": {"text": "nu"}, "text": "da"}) + "\n"
     assert pairs(table(line * 2, "t.json")) == [("da", None)] * 2
