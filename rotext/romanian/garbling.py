@@ -17,6 +17,7 @@ _MARK_LEADS, _MARK_MIDDLES = "â‚ΓÔв", "€\x80ÄÇЂ"
 # A pattern that opens with one class is searched three times as fast.
 _SUSPECT = re.compile(
     rf"[{_LEADS}{_MARK_LEADS}](?:(?<=[{_LEADS}])[^\0-\x7fĂÂÎȘȚŞŢ]|[{_MARK_MIDDLES}].)"
+    r"(?!(?<=»ö)[^aeiuAEIU√ƒ])"  # A Mac's Ț, but also how a German quotation may open.
 )
 # Looking for each is many times as fast as one pass of the pattern.
 _SIGNS = _LEADS + _MARK_MIDDLES

@@ -54,10 +54,17 @@ def _without_question_marks(text: str) -> str:
         return text
     if len(_TELLTALE.findall(text)) * _QUESTION_MARKS_A_TELLTALE < text.count("?"):
         return text
-    restored = {word: _restored(word) for word in set(_DAMAGED_WORD.findall(text))}
-    if not any(word != whole and _TELLTALE.search(word) for word, whole in restored.items()):
+    damaged = set(_DAMAGED_WORD.findall(text))
+    # The lexicon is asked first, as the frequencies are slow to load.
+    if not any(map(_fits_the_lexicon, filter(_TELLTALE.search, damaged))):
         return text
+    restored = {word: _restored(word) for word in damaged}
     return _DAMAGED_WORD.sub(lambda word: restored[word[0]], text)
+
+
+def _fits_the_lexicon(word: str) -> bool:
+    bare, knows = word.rstrip("?"), default_lemmatizer().knows
+    return bare.count("?") <= _MOST_LOST and any(map(knows, map(fold, _spellings(bare))))
 
 
 def _restored(word: str) -> str:

@@ -3,7 +3,7 @@ import pytest
 import rotext
 from rotext.romanian import ungarbled
 
-TEXT = "În țară, „plăți” și cât mai multe şedinţe – azi…"
+TEXT = "În țară, în Țările de Jos, „plăți” și cât mai multe şedinţe – azi…"
 
 
 @pytest.mark.parametrize("charset", ["iso8859-1", "mac-roman", "cp437", "cp850", "cp852", "cp1251"])
@@ -12,7 +12,14 @@ def test_utf8_that_was_read_in_another_character_set(charset):
 
 
 @pytest.mark.parametrize(
-    "text", ["«Класс В» и ДЕНЬГИ в Европе", "├── ș ┼─┐", "«ȘTIAȚI»? √2 ≈ 1,4", "PĂȘUNE, ÇA, CÂȚI"]
+    "text",
+    [
+        "«Класс В» и ДЕНЬГИ в Европе",
+        "├── ș ┼─┐",
+        "«ȘTIAȚI»? √2 ≈ 1,4",
+        "PĂȘUNE, ÇA, CÂȚI",
+        "»öffnen«",
+    ],
 )
 def test_what_only_looks_garbled_stays(text):
     assert ungarbled(text) == text

@@ -59,6 +59,7 @@ def test_a_word_that_nothing_fits_is_not_invented():
         "cine te sapa?ia zi, la ce ora?",
         "La ce ora? Și ?i",
         "caută (?i)start",
+        "where were you all day?i'm sure, ce ora?",
         "La ce ora? " * 20 + "?i",
     ],
 )
