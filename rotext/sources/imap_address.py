@@ -73,7 +73,10 @@ def ask_password(address: Address) -> str:
 @cache
 def typed_password(account: str) -> str:
     """Asks once, however many of the account's folders are named."""
-    return getpass(f"Password, {account}: ")
+    try:
+        return getpass(f"Password, {account}: ")
+    except EOFError:
+        return ""
 
 
 def _first_line(path: Path) -> str:

@@ -109,6 +109,20 @@ def test_lack_of_memory_is_one_line(cli, model_file):
     assert (status, notes.partition(";")[0]) == (1, "rotext: there is not enough memory")
 
 
+def test_ctrl_d_in_place_of_a_password_is_a_wrong_call(cli):
+    ours, theirs = pty.openpty()
+    command = [cli.program, "classify", "imaps://ana@127.0.0.1:1"]
+    with subprocess.Popen(
+        command, stdin=theirs, stderr=subprocess.PIPE, start_new_session=True
+    ) as process:
+        assert process.stderr.read(len("Password")) == b"Password"
+        os.write(ours, b"\x04")
+        assert b"rotext: there is no password" in process.stderr.read()
+    os.close(ours)
+    os.close(theirs)
+    assert process.returncode == 2
+
+
 def test_ctrl_c_is_clean(long_run):
     os.killpg(long_run.pid, signal.SIGINT)
     _, notes = long_run.communicate(timeout=60)
