@@ -28,14 +28,18 @@ from rotext.romanian.cache import open_lexicon
 from rotext.sources import scan
 
 ROUNDS = 3
+# One stall is much of a short run.
+SHORT_ROUNDS = 10
 HERE = Path(__file__).parent
 Row = list[str]
 
 
-def race(work: str, ours: Sequence[object], theirs: dict[str, Sequence[object]]) -> Iterator[Row]:
+def race(
+    work: str, ours: Sequence[object], theirs: dict[str, Sequence[object]], times: int = ROUNDS
+) -> Iterator[Row]:
     """Whole processes, in turns, so that a busy spell slows all. The best round counts."""
     commands = {"rotext": ours, **theirs}
-    rounds = [{k: run(c, False).seconds for k, c in commands.items()} for _ in range(ROUNDS)]
+    rounds = [{k: run(c, False).seconds for k, c in commands.items()} for _ in range(times)]
     best = {name: min(seconds[name] for seconds in rounds) for name in commands}
     shown = {name: f"{best[name]:.2f} s, {run(c).megabytes:.0f} MB" for name, c in commands.items()}
     for peer in theirs:
@@ -141,6 +145,7 @@ def start(data: Path, folder: Path) -> Iterator[Row]:
         "One mail, a new process",
         [*ROTEXT, "classify", folder / "one.eml", "--model", mail_model(data, folder)],
         {"Loading spaCy's lookup": [sys.executable, "-c", lookup]},
+        SHORT_ROUNDS,
     )
 
 
