@@ -68,7 +68,8 @@ def _records(lines: Iterator[str], options: Options, by_line: bool) -> Iterable[
     if not opening:
         return []
     first = _parse(opening)
-    is_record = isinstance(first, dict) and not _rows_in(first, options)
+    rows = _rows_in(first, options) if isinstance(first, dict) else None
+    is_record = isinstance(first, dict) and not rows
     if is_record or (by_line and opening.strip() != "{" and not opening.lstrip().startswith("[")):
         return chain([(number, first)], ((number, _parse(line)) for number, line in filled))
     pieces, size = ["\n" * (number - 1), opening], len(opening)
@@ -76,7 +77,7 @@ def _records(lines: Iterator[str], options: Options, by_line: bool) -> Iterable[
         pieces.append(line)
         if (size := size + len(line)) > MAX_TABLE_BYTES:
             raise too_large(MAX_TABLE_BYTES)
-    whole = _parse("".join(pieces)) if pieces[2:] else first
+    whole = _parse("".join(pieces)) if pieces[2:] else rows or first
     if isinstance(whole, InputError):
         raise whole
     if isinstance(whole, dict):
