@@ -37,10 +37,11 @@ def _without_blanks(text: str) -> str:
     if _BLANK not in text:
         return text
     damaged = [word for word in _WORD_WITH_BLANKS.findall(text) if word.strip(_BLANK)]
+    filled = {word: _filled(word) for word in set(damaged)}
     # In another language, few words fit, and those by chance.
-    if 2 * sum(word != _filled(word) for word in damaged) <= len(damaged):
+    if 2 * sum(word != filled[word] for word in damaged) <= len(damaged):
         return text
-    return _WORD_WITH_BLANKS.sub(lambda word: _filled(word[0]), text)
+    return _WORD_WITH_BLANKS.sub(lambda word: filled.get(word[0], word[0]), text)
 
 
 def _filled(word: str) -> str:
@@ -63,18 +64,27 @@ def _without_question_marks(text: str) -> str:
 
 
 def _fits_the_lexicon(word: str) -> bool:
-    bare, knows = word.rstrip("?"), default_lemmatizer().knows
-    return bare.count("?") <= _MOST_LOST and any(map(knows, map(fold, _spellings(bare))))
+    return bool(bare := _guessable(word)) and any(map(_is_known, _spellings(bare)))
+
+
+def _guessable(word: str) -> str:
+    """The word without the question marks at its end, or "" if it has too many others."""
+    bare = word.rstrip("?")
+    return bare if bare.count("?") <= _MOST_LOST else ""
+
+
+def _is_known(spelling: str) -> bool:
+    return default_lemmatizer().knows(fold(spelling))
 
 
 def _restored(word: str) -> str:
-    if not (bare := word.rstrip("?")) or bare.count("?") > _MOST_LOST:
+    if not (bare := _guessable(word)):
         return word
     # A last question mark may be just that: "ora?" is a town, or asks the time.
     marks = word[len(bare) :]
     chances = {word: 0.0}
     for spelling in _spellings(bare):
-        share = _share(spelling) or _RARE * default_lemmatizer().knows(fold(spelling))
+        share = _share(spelling) or _RARE * _is_known(spelling)
         chances[spelling + marks] = share * (_SHARE_THAT_ENDS_A_QUESTION if marks else 1)
     if marks in ("?", "??"):
         chances |= {spelling + marks[1:]: _share(spelling) for spelling in _spellings(f"{bare}?")}
