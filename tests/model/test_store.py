@@ -86,6 +86,15 @@ def test_a_file_that_is_no_good_model(model_file, spoil, message):
     assert Classifier.load(model_file).classify("premiu").label == "spam"
 
 
+def test_a_table_is_no_model_and_is_not_replaced(model_file):
+    model_file.write_text("text,label\n" * 50)
+    with pytest.raises(ModelError, match="not a rotext model"):
+        Classifier.load(model_file)
+    with pytest.raises(ModelError, match="holds data"):
+        Classifier.train(TINY).save(model_file, overwrite=True)
+    assert model_file.read_text() == "text,label\n" * 50
+
+
 @pytest.mark.parametrize(
     "damage",
     [
