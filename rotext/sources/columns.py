@@ -29,6 +29,8 @@ _FAILED_FORMULAS = frozenset(
 )
 # Delimiters count, so that a row split on the wrong one, such as "Mesaje;;", names no column.
 _IGNORED = re.compile(r"[^\w,;\t|]+|_")
+# A longer number is a name, such as a year.
+_PLACE = re.compile("[0-9]{1,3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,15 @@ class Options:
     text_column: str | None = None
     label_column: str | None = None
     sheet: str | None = None
+
+    @property
+    def columns_needed(self) -> int:
+        """How wide a table with no header must be, or 0 if the text column has no number."""
+        text, label = (
+            int(given) if given and _PLACE.fullmatch(given) else 0
+            for given in (self.text_column, self.label_column)
+        )
+        return text and max(text, label)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +64,7 @@ class Columns:
         """A row's Document. `label` stands in where the table has no label column."""
         if len(cells) != (width := len(self.names)):
             if surplus := [cell for cell in cells[width:] if cell.strip()]:
-                problem = f"the row has {len(cells)} cells and the header {width}"
+                problem = f"the row has {len(cells)} cells and should have {width}"
                 kept = [*cells[: width - 1], " ".join([cells[width - 1], *surplus])]
                 row = tuple(zip(self.names, kept, strict=True))
                 return Document("", None, id, row=row, error=f"{problem}; put its text in quotes")
@@ -71,13 +82,6 @@ def header_strength(cells: Sequence[str], options: Options) -> int:
     if not _text_columns(cells, options):
         return 0
     return 2 if _label_columns(cells, options) else 1
-
-
-def numbered_columns(width: int, options: Options) -> Columns | None:
-    """The columns of a table with no header, if the caller gave them by number."""
-    if not (options.text_column or "").isdecimal():
-        return None
-    return find_columns(tuple(str(number + 1) for number in range(width)), options)
 
 
 @lru_cache(maxsize=64)

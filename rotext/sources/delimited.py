@@ -1,24 +1,31 @@
 """CSV, TSV and their kin, as people save them."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
 from rotext.document import Document
 from rotext.errors import InputError
-from rotext.sources.columns import Options, header_strength
-from rotext.sources.limits import MAX_MESSAGE_BYTES
-from rotext.sources.tables import ROWS_SEARCHED, Row, documents_of, find_header
+from rotext.sources.columns import Options, find_columns, header_strength
+from rotext.sources.csv_rows import Layout
+from rotext.sources.tables import (
+    REGULAR_SHARE,
+    ROWS_SEARCHED,
+    Row,
+    column_names,
+    commonest_width,
+    documents_of,
+    find_header,
+)
 
-# The last never occurs: it reads a table of one column whose commas are not quoted.
-_DELIMITERS = ",;\t|\x1f"
+# A tie goes to the rarest in prose. The first never occurs, and so reads a table of one column.
+_DELIMITERS = "\x1f\t|;,"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\s]*', re.I)
 _LONGEST_NAME = 40
 _ANY_CELL = re.compile(f'"[^"]{{1,{_LONGEST_NAME}}}"|[^{_DELIMITERS}\n]+')
-_ENCLOSED = re.compile(r'^\s*+"(.*)"\s*+$')
 _RULE = re.compile(r"[\s:+]*+-[-\s:+]{2,}+")
+_UNSPACED_COMMA = re.compile(",[^ \n]")
 _LINES_SAMPLED = 200
 
 
@@ -26,7 +33,7 @@ def scan_delimited(
     lines: Iterator[str], name: str, label: str | None, options: Options
 ) -> Iterator[Document]:
     sample, delimiter = _sample(lines, options)
-    rows = _records(chain(sample, lines), delimiter)
+    rows = _layout(sample, delimiter, options).rows(chain(sample, lines))
     if delimiter == "|":  # Markdown and databases rule their tables with dashes.
         rows = ([] if _RULE.fullmatch("".join(row)) else row for row in rows)
     return documents_of(rows, name, label, options)
@@ -62,39 +69,33 @@ def _sample(lines: Iterator[str], options: Options) -> tuple[list[str], str]:
     sample = list(islice(lines, _LINES_SAMPLED))
     if sample and (declared := _DECLARED_DELIMITER.fullmatch(sample[0])):
         return sample[1:], declared[1]
+    return sample, max(_DELIMITERS, key=lambda delimiter: _merit(sample, delimiter, options))
 
-    def merit(delimiter: str) -> tuple[int, bool, float, int]:
-        rows = _sample_rows(sample, delimiter)
-        strength, position = find_header(rows, options)
-        widths = [len(row) for row in rows[position:] if row] or [0]
+
+def _merit(sample: list[str], delimiter: str, options: Options) -> tuple[float, ...]:
+    rows = _sample_rows(sample, delimiter)
+    strength, position = find_header(rows, options)
+    if strength:
+        widths = [len(row) for row in rows[position:] if row]
         return strength, widths[0] > 1, widths.count(widths[0]) / len(widths), widths[0]
+    width, share = commonest_width(rows)
+    if (needed := options.columns_needed) != 1:
+        return 0, width >= max(needed, 2), share, len(rows)
+    # One text a line will do, unless nearly every line parts alike, and not as prose does.
+    is_prose = delimiter == "," and not any(map(_UNSPACED_COMMA.search, sample))
+    return 0, share >= REGULAR_SHARE and not is_prose, width > 1, share, len(rows)
 
-    return sample, max(_DELIMITERS, key=merit)
+
+def _layout(sample: list[str], delimiter: str, options: Options) -> Layout:
+    names, _ = column_names(_sample_rows(sample, delimiter) or [[]], options)
+    try:
+        return Layout(delimiter, len(names), find_columns(tuple(names), options).text)
+    except InputError:  # It is raised again when the rows are read, if there are any.
+        return Layout(delimiter)
 
 
 def _sample_rows(sample: list[str], delimiter: str) -> list[Row]:
     rows: list[Row] = []
     with suppress(InputError):  # the sample may end inside a cell
-        rows.extend(islice(_records(sample, delimiter), ROWS_SEARCHED))
+        rows.extend(islice(Layout(delimiter).rows(sample), ROWS_SEARCHED))
     return rows
-
-
-def _records(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_MESSAGE_BYTES))
-    line = ""
-    remembered = ((line := each) for each in lines)
-    reader = csv.reader(remembered, delimiter=delimiter, skipinitialspace=True, strict=True)
-    while True:
-        first = reader.line_num + 1
-        try:
-            yield next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            if reader.line_num > first or "expected after" not in str(error):
-                cure = 'close it, and write a quote inside a cell as ""'
-                raise InputError(
-                    f"the quote opened on line {first} is not closed; {cure}"
-                ) from error
-            # Written by hand: quotes within the text were not doubled.
-            yield [_ENCLOSED.sub(r"\1", cell) for cell in line.rstrip("\n").split(delimiter)]

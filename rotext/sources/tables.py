@@ -1,17 +1,19 @@
 """Rows of cells as Documents, wherever their header stands."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
 from rotext.document import Document
-from rotext.sources.columns import Options, find_columns, header_strength, numbered_columns
+from rotext.sources.columns import Options, find_columns, header_strength
 
 log = logging.getLogger(__name__)
 
 Row = list[str]
 
 ROWS_SEARCHED = 50
+REGULAR_SHARE = 0.9
 _TITLE_ROWS = 3
 # A table that was copied from a chat ends with its Markdown fence.
 _VOID = ("", "```")
@@ -24,11 +26,9 @@ def documents_of(
     sample = list(islice(filled, ROWS_SEARCHED))
     if not (top := [row for _, row in sample]):
         return
-    strength, position = find_header(top, options)
-    columns = None if strength else numbered_columns(max(map(len, top)), options)
-    start = 0 if columns else position + 1
-    columns = columns or find_columns(tuple(top[position]), options)
-    header = list(columns.names) if start else None
+    names, start = column_names(top, options)
+    columns = find_columns(tuple(names), options)
+    header = top[start - 1] if start else None
     total = unlabelled = 0
     for number, cells in chain(sample[start:], filled):
         if cells != header:  # tables that were pasted together repeat it
@@ -44,6 +44,15 @@ def documents_of(
         )
 
 
+def column_names(rows: list[Row], options: Options) -> tuple[Row, int]:
+    """The header or, where the caller counts the columns, their numbers; and where data starts."""
+    strength, position = find_header(rows, options)
+    if strength or not options.columns_needed:
+        return rows[position], position + 1
+    has_header = header_strength(rows[position], Options()) == 2
+    return _numbers(rows, options.columns_needed), position + has_header
+
+
 def find_header(rows: list[Row], options: Options) -> tuple[int, int]:
     """The strength and position of the header, which may stand below a title such as "Mesaje".
 
@@ -52,6 +61,11 @@ def find_header(rows: list[Row], options: Options) -> tuple[int, int]:
     filled = [sum(1 for cell in row if cell.strip()) for row in rows[:ROWS_SEARCHED]]
     if not any(filled):
         return 0, 0
+    if options.columns_needed:
+        first = next(position for position, count in enumerate(filled) if count)
+        # pandas numbers its columns from 0. Any other cell that holds the number is data.
+        is_header = all(cell.isdecimal() for cell in rows[first] if cell)
+        return is_header and header_strength(rows[first], options), first
     fullest = filled.index(max(filled))
     # Lower down lies the data, where a short text may look like a column's name. Only in a table
     # of one column, which its title is as wide as, must the search go a little further.
@@ -66,6 +80,21 @@ def find_header(rows: list[Row], options: Options) -> tuple[int, int]:
     if named and (options.text_column or not _is_title(rows[named[0] : ROWS_SEARCHED])):
         return 1, named[0]
     return 0, fullest
+
+
+def commonest_width(rows: list[Row]) -> tuple[int, float]:
+    """The number of cells that most rows have, and the share of the rows that do."""
+    widths = Counter(map(len, filter(None, rows))) or Counter([0])
+    [(width, count)] = widths.most_common(1)
+    return width, count / widths.total()
+
+
+def _numbers(rows: list[Row], needed: int) -> Row:
+    """Names for the columns of a table with no header. A wider row may have a text cut in two."""
+    width, share = commonest_width(rows)
+    if share < REGULAR_SHARE or width < needed:
+        width = min((len(row) for row in rows if len(row) >= needed), default=width)
+    return [str(number + 1) for number in range(width)]
 
 
 def _is_title(rows: list[Row]) -> bool:

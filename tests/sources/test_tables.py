@@ -183,6 +183,11 @@ def test_one_sign_beyond_ascii_does_not_pass_for_another_code_page(rare, table):
         ("text,clasa,categorie\nda,a,b\n", {}, [("da", None)]),
         ("Părere;Notă\nda;5\n", {"text_column": "parere", "label_column": "NOTA"}, [("da", "5")]),
         ("a\tda\nb\tnu\n", {"text_column": "2", "label_column": "1"}, [("da", "a"), ("nu", "b")]),
+        (
+            "da, nu, ba;a\nda, da, da;b\n",
+            {"text_column": "1"},
+            [("da, nu, ba", None), ("da, da, da", None)],
+        ),
         ("text,label\n" + "a" * 500_000 + ",b", {}, [("a" * 500_000, "b")]),
     ],
     ids=lambda value: str(value)[:25],
@@ -217,15 +222,79 @@ def test_doubt_is_named(table, content, options, message):
         table(content, **options)
 
 
+LOOSE = [
+    ("Salut, ce faci", "1"),
+    ('a zis "da", apoi „nu”', "0"),
+    ("ieftin; foarte ieftin", "1"),
+    ('"Bun" produs', "0"),
+    ('"Citat fără sfârșit', "1"),
+    ("simplu", "0"),
+    ('monitor de 24"', "1"),
+    ("gata, mulțumesc, pa", "2"),
+]
+NUMBERED = {"text_column": "1", "label_column": "2"}
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "options"),
+    [
+        ("text\tlabel\n", "{text}\t{label}", {}),
+        ("label|text\n", "{label}|{text}", {}),
+        ("", "{text}\t{label}", NUMBERED),
+        ("", "{label}\t{text}", {"text_column": "2", "label_column": "1"}),
+        ("text\tlabel\n", "{text}\t{label}", NUMBERED),
+        ("0\t1\n", "{text}\t{label}", {"text_column": "0", "label_column": "1"}),
+        ("2024\tlabel\n", "{text}\t{label}", {"text_column": "2024"}),
+        ("text,label\n", '"{escaped}",{label}', {}),
+    ],
+)
+@pytest.mark.parametrize("rows", [LOOSE, LOOSE[:5], LOOSE[:6], LOOSE[4:6]], ids=len)
+def test_a_writer_that_does_not_double_quotes(table, header, line, options, rows):
+    lines = [line.format(text=t, escaped=t.replace('"', '\\"'), label=label) for t, label in rows]
+    documents = table(header + "\n".join(lines), **options)
+    assert [(document.text, document.label) for document in documents] == rows
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_text_typed_without_quotes_keeps_its_commas(table, delimiter, order):
+    rows = [*LOOSE[:4], LOOSE[-1]]
+    content = "\n".join(delimiter.join(row[::order]) for row in [("text", "label"), *rows])
+    assert [(document.text, document.label) for document in table(content)] == rows
+
+
+@pytest.mark.parametrize("row", ["da,a, b", "da, nu, a", "2,5 lei, ieftin,a"])
+def test_other_commas_too_many_are_an_error_of_their_row(table, row):
+    assert "put its text in quotes" in table(f"text,label\n{row}")[0].error
+
+
+@pytest.mark.parametrize("rows", [LOOSE[:6], LOOSE[:2], LOOSE[:1]], ids=len)
+@pytest.mark.parametrize(("header", "options"), [("", {"text_column": "1"}), ("text\n", {})])
+def test_one_text_a_line(table, rows, header, options):
+    texts = [text for text, _ in rows]
+    documents = table(header + "\n".join(texts), "t.txt", **options)
+    assert [document.text for document in documents] == texts
+
+
+def test_one_column_has_no_delimiter_however_late_one_shows(table):
+    assert table("text\n" + "da, nu\n" * 300 + "ba; da")[-1].text == "ba; da"
+
+
+def test_a_label_that_equals_the_number_of_the_text_column_is_no_header(table):
+    rows = [["unu", 1], ["doi", 0], ["trei", 1]]
+    for content in ("".join(f"{text},{label}\n" for text, label in rows), workbook(A=rows)):
+        assert pairs(table(content, text_column="1")) == [(text, None) for text, _ in rows]
+
+
 def test_every_row_keeps_its_cells_and_number(table):
-    documents = table("id,text,label\n1, da ,a\n\n2,,b\n3,nu\n4,da, nu,a\n")
+    documents = table("id,text,label\n1, da ,a\n\n2,,b\n3,nu\n4,da,nu,a\n")
     assert [document.id.rpartition(":")[2] for document in documents] == ["2", "4", "5", "6"]
     assert documents[2].row == (("id", "3"), ("text", "nu"), ("label", ""))
     assert [bool(document.error) for document in documents] == [False, False, False, True]
 
 
 def test_rows_unfit_for_training_are_counted_aloud(table, caplog):
-    documents = table("text,label\nda,a\n,a\nnu,\nba, \nda, nu,a\n", labelled=True)
+    documents = table("text,label\nda,a\n,a\nnu,\nba, \nda,nu,a\n", labelled=True)
     assert pairs(documents) == [("da", "a")]
     assert "skipped 1 with no text" in caplog.text
     assert "skipped 2 with no label" in caplog.text
@@ -372,12 +441,17 @@ def test_lines_do_not_depend_on_chunks(text, size):
 @given(
     st.lists(st.text('aș ,;\t|"\n').map(lambda text: f"x{text}x"), min_size=1),
     st.sampled_from(",;\t|"),
+    st.booleans(),
 )
-def test_reads_what_the_standard_library_writes(texts, delimiter):
+def test_reads_what_the_standard_library_writes(texts, delimiter, has_header):
     file = io.StringIO()
-    csv.writer(file, delimiter=delimiter).writerows([ROWS[0], *([text, "a"] for text in texts)])
+    # With no header, it takes a plain row to show which of the delimiters is meant.
+    texts = texts if has_header else [*texts[:40], "da"]
+    rows = [*ROWS[:has_header], *([text, "1"] for text in texts)]
+    csv.writer(file, delimiter=delimiter).writerows(rows)
     stream = io.BufferedReader(io.BytesIO(file.getvalue().encode()))
-    assert [row.text for row in scan_stream(stream, "t.csv", None, Options())] == texts
+    options = Options() if has_header else Options(**NUMBERED)
+    assert [row.text for row in scan_stream(stream, "t.csv", None, options)] == texts
 
 
 @pytest.mark.parametrize(
