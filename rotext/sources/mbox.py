@@ -10,21 +10,19 @@ from rotext.sources.mail import Item, RawMail
 
 log = logging.getLogger(__name__)
 
-_PLAIN_SENDER = rb"(?:-|MAILER-DAEMON|[^\s@]{1,99}+@\S{1,99}+)"
+_PLAIN_SENDER = rb"(?:-|-?\d{9,20}+|MAILER-DAEMON|[^\s@]{1,99}+@\S{1,99}+)"
 _IN_ENGLISH = (
     rb"(?=.{0,300}?\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\b)"
     rb"(?:\S{0,256}+|.{0,256}?@\S{1,99}+) {1,9}+(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? "
     rb"(?=.{0,40}?\d{4}).{4,20}?\d:\d\d.{0,60}+"
 )
-_IN_ROMANIAN = _PLAIN_SENDER + (
-    rb" {1,9}+(?i:lu|ma|mi|jo|vi|s[ab\x80-\xff]|du)\S{0,10}+ "
-    rb"(?=.{0,40}?\d{4}).{4,30}?\d:\d\d:\d\d.{0,30}+"
-)
+# Mailman's archives disguise the sender, and some programs write the date in their own way.
+_TO_THE_SECOND = rb"(?=.{0,300}?\d{4})(?:[^\s\d]|[^\s@]{1,99}+@)(?>.{0,300}?\d:\d\d:\d\d).{0,60}+"
 # Not every writer quotes "From " in a body, so a separator must look like one throughout: a
 # sender and a full date (Thunderbird may leave out either), then a header on the next line.
 _SEPARATOR = re.compile(
     rb"\nFrom (?:%s|%s|%s? ?\r?)\n(?=>From |[!-9;-~]{1,99}+ ?:)"
-    % (_IN_ENGLISH, _IN_ROMANIAN, _PLAIN_SENDER)
+    % (_IN_ENGLISH, _TO_THE_SECOND, _PLAIN_SENDER)
 )
 _LONGEST_SEPARATOR = 1000
 _QUOTED_FROM = re.compile(rb"\n>(>*+From )")
