@@ -24,7 +24,7 @@ _DELIMITERS = "\x1f\t|;,"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\s]*', re.I)
 _LONGEST_NAME = 40
 _ANY_CELL = re.compile(f'"[^"]{{1,{_LONGEST_NAME}}}"|[^{_DELIMITERS}\n]+')
-_RULE = re.compile(r"[\s:+]*+-[-\s:+]{2,}+")
+_RULE = re.compile(r"[\s:+]*+-[-\s:+]{2,}+|\(\d++ rows?\)")
 _UNSPACED_COMMA = re.compile(",[^ \n]")
 _LINES_SAMPLED = 200
 
@@ -34,7 +34,7 @@ def scan_delimited(
 ) -> Iterator[Document]:
     sample, delimiter = _sample(lines, options)
     rows = _layout(sample, delimiter, options).rows(chain(sample, lines))
-    if delimiter == "|":  # Markdown and databases rule their tables with dashes.
+    if delimiter == "|":  # Markdown and databases rule their tables, and psql counts the rows.
         rows = ([] if _RULE.fullmatch("".join(row)) else row for row in rows)
     return documents_of(rows, name, label, options)
 

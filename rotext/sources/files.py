@@ -12,6 +12,7 @@ from rotext.sources.charsets import decode_file, printable
 from rotext.sources.columns import Options
 from rotext.sources.delimited import scan_delimited
 from rotext.sources.emlx import scan_emlx
+from rotext.sources.fasttext import scan_fasttext
 from rotext.sources.html import render
 from rotext.sources.kinds import kind_of
 from rotext.sources.limits import MAX_TABLE_BYTES
@@ -65,6 +66,8 @@ def scan_stream(
         case "json" | "json lines" as kind:
             lines = text_lines(chunks, name)
             yield from scan_json(lines, name, label, options, kind == "json lines")
+        case "fasttext":
+            yield from scan_fasttext(text_lines(chunks, name), name, label, options)
         case "workbook":
             yield from scan_workbook(read_whole(chunks, MAX_TABLE_BYTES), name, label, options)
         case "html":

@@ -10,6 +10,8 @@ from rotext.sources.body import open_message
 from rotext.sources.columns import Options
 from rotext.sources.delimited import is_delimited
 from rotext.sources.emlx import LENGTH_LINE
+from rotext.sources.fasttext import is_fasttext
+from rotext.sources.foreign import NOT_TEXT, OFFICE, ZIP, foreign_format, is_binary
 from rotext.sources.mbox import is_mbox
 from rotext.sources.streams import open_chunks, text_lines
 
@@ -29,12 +31,10 @@ _MAIL_FIELDS = (
     *("mime-version", "content-type"),
 )
 _BARE_HEADER = re.compile(rb"[\w-]++:.*+\n\r?\n")
+_ENVELOPE = re.compile(rb"\n\r?\nFrom .*+\n[\w-]++:")
+_SENDER = re.compile(rb"^From:", re.M)
 _JSON_START = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+"(?:[^"\\]|\\.)*+"\s*+:')
 _PAGE_START = re.compile(rb"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html)[\s>]", re.I)
-_ZIP, _OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
-_TAR = (b"ustar\x0000", b"ustar  \0")
-_CONTROL_BYTES = bytes([*range(1, 9), *range(14, 26)])
-_NOT_TEXT = "not text, mail or a table; save it as UTF-8 text, .eml, CSV or xlsx"
 
 
 def suffix_of(name: str) -> str:
@@ -43,17 +43,17 @@ def suffix_of(name: str) -> str:
 
 
 def kind_of(head: bytes, name: str, options: Options) -> str:
-    """One of `KINDS`, "emlx" or "text". Raises InputError for what cannot be read."""
+    """One of `KINDS`, "emlx", "fasttext" or "text". Raises InputError for what cannot be read."""
     head, suffix = head[:_SNIFFED_BYTES], suffix_of(name)
     named = KINDS.get(suffix)
     if _is_workbook(head, named):
         return "workbook"
-    if foreign := _foreign_format(head, suffix):
+    if foreign := foreign_format(head, suffix):
         raise InputError(foreign)
     if named in (None, "mbox", "mail") and (mail := _mail_kind(head, name, named)):
         return mail
-    if _is_binary(head):
-        raise InputError(_NOT_TEXT)
+    if is_binary(head):
+        raise InputError(NOT_TEXT)
     if named == "mbox":
         raise InputError("not an mbox, as it does not begin with a From line; rename it")
     if named == "workbook" and (head.lstrip().startswith(b"<") or _is_mail(head)):
@@ -77,31 +77,10 @@ def is_users_data(path: Path) -> bool:
 
 
 def _is_workbook(head: bytes, named: str | None) -> bool:
-    if head.startswith(_ZIP):
+    if head.startswith(ZIP):
         is_evident = b"xl/" in head or b"opendocument.spreadsheet" in head
         return is_evident or named in ("workbook", "delimited")
-    return head.startswith(_OFFICE) and named == "workbook"
-
-
-def _foreign_format(head: bytes, suffix: str) -> str | None:
-    """What it is and what to do, for the formats that people mistake for readable."""
-    if head.startswith(b"!BDN") or (head.startswith(_OFFICE) and suffix == ".msg"):
-        return "a file of Outlook's; export the mail as .eml or mbox, or read it over IMAP"
-    if head.startswith(b"SQLite format 3\0") and suffix == ".rotext":
-        return "a model, and no input; put --model in front of it"
-    is_word_processed = head.startswith((_ZIP, _OFFICE)) and suffix in (".doc", ".docx", ".odt")
-    if is_word_processed or head.startswith((b"%PDF-", b"{\\rtf")):
-        return "a PDF or a word processor's document; save its text as .txt"
-    if head.startswith((_ZIP, b"Rar!\x1a", b"7z\xbc\xaf")) or head[257:265] in _TAR:
-        return "an archive; unpack it, and give its files or their folder"
-    return _NOT_TEXT if head.startswith((_OFFICE, b"\x89PNG", b"\xff\xd8\xff")) else None
-
-
-def _is_binary(head: bytes) -> bool:
-    if b"\0" not in head:
-        return False
-    controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
-    return 100 * controls > len(head)
+    return head.startswith(OFFICE) and named == "workbook"
 
 
 def _mail_kind(head: bytes, name: str, named: str | None) -> str | None:
@@ -114,8 +93,10 @@ def _mail_kind(head: bytes, name: str, named: str | None) -> str | None:
     if not _is_mail(head):
         return None
     # An mbox with odd separators would otherwise pass for one long mail.
-    if named == "mbox" and head.startswith(b"From "):
+    if head.startswith(b"From ") and (named == "mbox" or (not named and _ENVELOPE.search(head))):
         raise InputError("its From lines are not an mbox's; export the mailbox again")
+    if named == "mbox" and len(_SENDER.findall(head)) > 1:
+        raise InputError("mails joined with no From lines are no mbox; give their folder instead")
     return "mail"
 
 
@@ -128,11 +109,13 @@ def _is_mail(head: bytes) -> bool:
 def _unnamed_kind(head: bytes, options: Options) -> str:
     if _JSON_START.match(head):
         return "json"
+    if is_fasttext(head):
+        return "fasttext"
     if _PAGE_START.match(head):
         return "html"
     if is_delimited(text_lines([head]), options):
         return "delimited"
     # A table's cells may be padded with NUL, but a text at most ends in it.
     if b"\0\0\0\0" in head.rstrip(b"\0"):
-        raise InputError(_NOT_TEXT)
+        raise InputError(NOT_TEXT)
     return "text"

@@ -44,11 +44,19 @@ def scan_json(
                 "", None, id, row=tuple(zip(names, cells, strict=True)), error=str(error)
             )
             continue
-        document, values = columns.document(cells, id, label), list(record.values())
+        values = list(record.values())
+        if columns.label is not None and _is_one_choice(choice := values[columns.label]):
+            values[columns.label] = cells[columns.label] = "".join(map(_cell_text, choice))
+        document = columns.document(cells, id, label)
         for index in (columns.text, columns.label if options.labelled else None):
             if index is not None and isinstance(values[index], (list, dict)):
                 document.text, document.error = "", f"{names[index]!r} is nested; {_EXPECTED}"
         yield document
+
+
+def _is_one_choice(label: Any) -> bool:
+    """Annotation tools give each text a list of labels, even if it has one or none."""
+    return type(label) is list and (not label or (len(label) == 1 and type(label[0]) in (str, int)))
 
 
 def _has_columns(record: dict[str, Any], options: Options) -> bool:

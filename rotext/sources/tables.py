@@ -17,6 +17,8 @@ REGULAR_SHARE = 0.9
 _TITLE_ROWS = 3
 # A table that was copied from a chat ends with its Markdown fence.
 _VOID = ("", "```")
+# How R, databases and pandas write a missing value. A label could be so named too.
+_MAYBE_MISSING = ("NA", "NULL", "\\N", "nan", "NaN", "<NA>")
 
 
 def documents_of(
@@ -30,11 +32,16 @@ def documents_of(
     columns = find_columns(tuple(names), options)
     header = top[start - 1] if start else None
     total = unlabelled = 0
+    doubtful = set(_MAYBE_MISSING if options.labelled else ())
     for number, cells in chain(sample[start:], filled):
         if cells != header:  # tables that were pasted together repeat it
             document = columns.document(cells, f"{name}:{number}", label)
             total += 1
             unlabelled += not document.label
+            if document.label in doubtful:
+                doubtful.remove(document.label)
+                cure = "if it marks a missing one, empty such cells"
+                log.warning("%s: %s counts as a label; %s", document.id, document.label, cure)
             yield document
     if options.labelled and total / 2 <= unlabelled < total:
         log.warning(

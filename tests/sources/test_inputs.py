@@ -53,6 +53,7 @@ def test_entries_name_their_labels(write):
             "d/spam/b.txt": "7",
             "d/table.csv": "text,label\n8,HAM\n",
             **dict.fromkeys(["d/.DS_Store", "d/README.md", "d/spam/Thumbs.db", "d/.git/a"], "x"),
+            "d/spam/cyrus.header": "Cyrus mailbox header",
         }
     )
     labels = ["ham", "ham", "new", "nu spam", "oferte", "spam", "spam", "ham"]

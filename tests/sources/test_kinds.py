@@ -60,6 +60,8 @@ UNREADABLE = {
     "texts.db": (database(), "not text, mail or a table"),
     "page.xls": (PAGE, "a web page or XML under a workbook's name"),
     "web-archive.xls": (b"MIME-Version: 1.0\nContent-Type: multipart/related\n\n", "a web page"),
+    "m.1": (b"2 M1e C6b405709\n\1\2N          000000000000002A\n" + MAIL, "dbox .* over IMAP"),
+    "t.parquet": (b"PAR1\x15\4\x15\0" + TABLE * 100, "save it as CSV or JSON Lines"),
     "secret.eml": (b"CRYPTED\3\7\2", "Dovecot has encrypted it"),
 }
 

@@ -2,7 +2,7 @@ import gzip
 import mailbox
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rotext.errors import InputError
@@ -33,6 +33,10 @@ def texts(tmp_path, data, name="box"):
         b"From \n",
         "From ana@example.ro Sâ ian  4 10:00:00 2025\n".encode(),
         b"From - joi 2 ianuarie 2025, 10:00:00 +0200\n",
+        b"From ion at example.ro  Thu Jan  2 10:00:00 2025\n",
+        b'From "Ion Pop" Thu Jan  2 10:00:00 2025\n',
+        b"From 1ana@example.ro 2025-01-02 10:00:00\n",
+        b"From -7123456789012345678\n",
     ],
 )
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
@@ -42,7 +46,13 @@ def test_separators(tmp_path, separator, line_end):
 
 
 @pytest.mark.parametrize(
-    "body", ["From here on\nNote: x", "From 10:30 Mon 5 May 2025\nLoc: sala", FROM.decode() + "a b"]
+    "body",
+    [
+        "From here on\nNote: x",
+        "From 10:30 Mon 5 May 2025\nLoc: sala",
+        "From 2025-01-02 10:00:00 on\nNote: x",
+        FROM.decode() + "a b",
+    ],
 )
 def test_unquoted_from_splits_nothing(tmp_path, body):
     assert texts(tmp_path, mbox(f"a\n\n{body}".encode())) == [f"a\n\n{body}"]
@@ -100,7 +110,21 @@ def test_what_is_no_mbox_is_refused(tmp_path):
         texts(tmp_path, b"Salut", "a.mbox")
 
 
-@settings(derandomize=True, deadline=None, database=None)
+@pytest.mark.parametrize(
+    ("name", "separator", "cause"),
+    [
+        ("a.mbox", b"From ion\n", "its From lines are not an mbox's"),
+        ("a.txt", b"From ion\n", "its From lines are not an mbox's"),
+        ("a.mbox", b"", "joined with no From lines"),
+    ],
+)
+def test_several_mails_do_not_pass_for_one(tmp_path, name, separator, cause):
+    separator += b"From: a@example.ro\n"
+    with pytest.raises(InputError, match=cause):
+        texts(tmp_path, mbox(b"unu", b"doi", separator=separator), name)
+    assert texts(tmp_path, mbox(b"unu", separator=separator), "a.txt") == ["unu"]
+
+
 @given(st.integers(1, 3000))
 def test_chunk_size_changes_nothing(size):
     data = mbox(b"unu", b"x" * 2500, b"From me", b"")

@@ -77,6 +77,7 @@ FORMS = {
     "array.json": json.dumps(RECORDS, indent=1),
     "array.jsonl": json.dumps(RECORDS),
     "wrapped.json": json.dumps({"description": "a", "rows": RECORDS}),
+    "annotated.jsonl": "\n".join(json.dumps({**r, "label": [r["label"]]}) for r in RECORDS),
     "lists.json": json.dumps(COLUMNS),
     "columns.json": json.dumps({name: dict(enumerate(cells)) for name, cells in COLUMNS.items()}),
     "index.json": json.dumps(dict(enumerate(RECORDS)), indent=1),
@@ -107,7 +108,7 @@ def test_letters_that_excel_lost_come_back_with_a_note(table, caplog):
     "content",
     [
         "| text | label |\n|:-----|------:|\n| da | a |\n",
-        " text | label\n------+------\n da   | a\n",
+        " text | label\n------+------\n da   | a\n(1 row)\n",
         "+------+-------+\n| text | label |\n+------+-------+\n| da | a |\n+------+-------+\n",
     ],
     ids=["markdown", "psql", "mysql"],
@@ -124,6 +125,15 @@ def test_a_failed_formula_is_an_empty_cell(table):
     documents = table("text;label\nda;#N/A\n#NAME?;a\nNA;NULL\n")
     assert pairs(documents) == [("da", None), ("", "a"), ("na", "NULL")]
     assert documents[1].row[0] == ("text", "#NAME?")
+
+
+@pytest.mark.parametrize("label", ["NA", "NULL", "\\N", "nan"])
+def test_a_label_that_may_mark_a_missing_one_is_kept_aloud(table, caplog, label):
+    documents = table(f"text,label\nda,a\nnu,{label}\nba,{label}\n", labelled=True)
+    assert [document.label for document in documents] == ["a", label, label]
+    assert caplog.messages == [
+        f"{documents[1].id}: {label} counts as a label; if it marks a missing one, empty such cells"
+    ]
 
 
 def test_a_whole_number_is_one_label_however_it_is_written(table):
@@ -407,6 +417,23 @@ def test_json_values_and_bad_lines(table):
     assert [bool(document.error) for document in documents] == [False] * 3 + [True] * 4
     with pytest.raises(InputError, match=r"not valid JSON .*line 3"):
         table('[\n{"text": "a"},\n?]', "t.json")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.txt", "__label__a da\nnu\n\n__label__a __label__b ba\n"),
+        (
+            "t.jsonl",
+            '{"text": "da", "label": ["a"]}\n{"text": "nu", "label": []}\n\n'
+            '{"text": "ba", "label": ["a", "b"]}',
+        ),
+    ],
+)
+def test_only_a_text_with_one_label_is_an_example(table, caplog, name, content):
+    assert [document.text for document in table(content, name)] == ["da", "nu", "ba"]
+    assert pairs(table(content, name, labelled=True)) == [("da", "a")]
+    assert f"{name}:4: skipped" in caplog.text
 
 
 def test_first_record_may_lack_its_text(table):

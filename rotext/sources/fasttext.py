@@ -1,0 +1,26 @@
+"""fastText's training files: on each line, `__label__NAME` and a text."""
+
+import re
+from collections.abc import Iterator
+
+from rotext.document import Document
+from rotext.sources.columns import Options, find_columns
+
+_LABEL = re.compile(r"(?<!\S)__label__(\S++)")
+
+
+def is_fasttext(head: bytes) -> bool:
+    return head.lstrip().startswith(b"__label__")
+
+
+def scan_fasttext(
+    lines: Iterator[str], name: str, label: str | None, options: Options
+) -> Iterator[Document]:
+    columns = find_columns(("label", "text"), Options())
+    for number, line in enumerate(lines, start=1):
+        if line.strip():
+            labels, text = _LABEL.findall(line), _LABEL.sub("", line).strip()
+            document = columns.document([" ".join(labels), text], f"{name}:{number}", label)
+            if options.labelled and len(set(labels)) > 1:
+                document.text, document.error = "", "it has several labels; keep one"
+            yield document
