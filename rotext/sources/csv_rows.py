@@ -41,7 +41,7 @@ class Layout(NamedTuple):
                 continue
             if len(taken) == 1:
                 has_bare_quotes |= '"' in taken[0] and _kept_its_quotes(taken[0], row)
-                yield (0 < self.width < len(row) and self._fitted(taken[0])) or row
+                yield row if self.width in (0, len(row)) else self._mended(row, taken[0]) or row
             elif has_bare_quotes and self.width > 1 and self._are_rows(taken):
                 # Two stray quotes passed for the ends of one long cell.
                 yield from map(self._by_hand, taken)
@@ -54,6 +54,15 @@ class Layout(NamedTuple):
             return '\\"' in lines[0] and all(map(self._fitted, lines))
         widths = {line.count(self.delimiter) + 1 for line in lines if line.strip()}
         return len(widths) == 1 and self.width in (0, *widths)
+
+    def _mended(self, row: Row, line: str) -> Row | None:
+        if len(row) > self.width:
+            return self._fitted(line)
+        # Where Excel expects another delimiter, it saves a row that has quotes as one cell.
+        if len(row) == 1 and f'{self.delimiter}"' in row[0]:
+            cells = next(csv.reader(row, delimiter=self.delimiter))
+            return cells if len(cells) == self.width else None
+        return None
 
     def _by_hand(self, line: str) -> Row:
         return self._fitted(line) or _unquoted(line.rstrip("\n").split(self.delimiter))

@@ -77,7 +77,8 @@ def _merit(sample: list[str], delimiter: str, options: Options) -> tuple[float, 
     strength, position = find_header(rows, options)
     if strength:
         widths = [len(row) for row in rows[position:] if row]
-        return strength, widths[0] > 1, widths.count(widths[0]) / len(widths), widths[0]
+        share = widths.count(widths[0]) / len(widths)
+        return strength, widths[0] > 1, -position if strength == 2 else 0, share, widths[0]
     width, share = commonest_width(rows)
     if (needed := options.columns_needed) != 1:
         return 0, width >= max(needed, 2), share, len(rows)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from rotext.document import Document
-from rotext.sources.columns import Options, find_columns, header_strength
+from rotext.sources.columns import Options, find_columns, header_strength, is_column_name
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +24,13 @@ _MAYBE_MISSING = ("NA", "NULL", "\\N", "nan", "NaN", "<NA>")
 def documents_of(
     rows: Iterator[Row], name: str, label: str | None, options: Options
 ) -> Iterator[Document]:
+    documents = _documents(rows, name, label, options)
+    return _with_notes_on_labels(documents, name) if options.labelled else documents
+
+
+def _documents(
+    rows: Iterator[Row], name: str, label: str | None, options: Options
+) -> Iterator[Document]:
     filled = ((n, row) for n, row in enumerate(rows, start=1) if "".join(row).strip() not in _VOID)
     sample = list(islice(filled, ROWS_SEARCHED))
     if not (top := [row for _, row in sample]):
@@ -31,19 +38,28 @@ def documents_of(
     names, start = column_names(top, options)
     columns = find_columns(tuple(names), options)
     header = top[start - 1] if start else None
-    total = unlabelled = 0
-    doubtful = set(_MAYBE_MISSING if options.labelled else ())
     for number, cells in chain(sample[start:], filled):
-        if cells != header:  # tables that were pasted together repeat it
-            document = columns.document(cells, f"{name}:{number}", label)
-            total += 1
-            unlabelled += not document.label
-            if document.label in doubtful:
-                doubtful.remove(document.label)
-                cure = "if it marks a missing one, empty such cells"
-                log.warning("%s: %s counts as a label; %s", document.id, document.label, cure)
+        document = columns.document(cells, f"{name}:{number}", label)
+        # Tables that were pasted together each bring a header, not always the same.
+        is_name = columns.label is not None and is_column_name(document.label or document.text[:40])
+        if is_name and header_strength(cells, options) == 2:
+            columns = find_columns(tuple(cells), options)
+        elif cells != header:
             yield document
-    if options.labelled and total / 2 <= unlabelled < total:
+
+
+def _with_notes_on_labels(documents: Iterator[Document], name: str) -> Iterator[Document]:
+    total = unlabelled = 0
+    doubtful = set(_MAYBE_MISSING)
+    for document in documents:
+        total += 1
+        unlabelled += not document.label
+        if document.label in doubtful:
+            doubtful.remove(document.label)
+            cure = "if it marks a missing one, empty such cells"
+            log.warning("%s: %s counts as a label; %s", document.id, document.label, cure)
+        yield document
+    if total / 2 <= unlabelled < total:
         log.warning(
             "%s: many rows have no label, as when merged cells are saved as CSV or ods; "
             "save the original as xlsx, or repeat the label on each row",

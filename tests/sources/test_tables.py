@@ -78,6 +78,10 @@ FORMS = {
     "array.jsonl": json.dumps(RECORDS),
     "wrapped.json": json.dumps({"description": "a", "rows": RECORDS}),
     "annotated.jsonl": "\n".join(json.dumps({**r, "label": [r["label"]]}) for r in RECORDS),
+    "from-jq.jsonl": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "joined.json": json.dumps(RECORDS[:2]) + "\n" + json.dumps(RECORDS[2:]),
+    "commas.jsonl": JSON_LINES.replace("}\n", "},\n"),
+    "glued.jsonl": JSON_LINES.replace("}\n", "}", 1),
     "lists.json": json.dumps(COLUMNS),
     "columns.json": json.dumps({name: dict(enumerate(cells)) for name, cells in COLUMNS.items()}),
     "index.json": json.dumps(dict(enumerate(RECORDS)), indent=1),
@@ -189,6 +193,11 @@ def test_one_sign_beyond_ascii_does_not_pass_for_another_code_page(rare, table):
         ('"text","label"\n"a zis "da" azi","a"\n', {}, [('a zis "da" azi', "a")]),
         ('label, text\na, "da, nu"\n', {}, [("da, nu", "a")]),
         ("text,label\nda,a\ntext,label\nnu,b\n", {}, [("da", "a"), ("nu", "b")]),
+        ("text,label\nda,a\nEtichetă,Mesaj\nb,nu\n", {}, [("da", "a"), ("nu", "b")]),
+        ("id,text,label\n1,da,a\ntext,label\nnu,b\n", {}, [("da", "a"), ("nu", "b")]),
+        ("text,label\nda,mesaj\nmesaj,a\n", {}, [("da", "mesaj"), ("mesaj", "a")]),
+        ("text,label\nda,a\ntext;label\n", {}, [("da", "a"), ("text;label", None)]),
+        ('label,text\na,da\n"b,""da, nu"""\n', {}, [("da", "a"), ("da, nu", "b")]),
         ("mesaj,text,tip,label\nx,da,y,a\n", {}, [("da", "a")]),
         ("text,clasa,categorie\nda,a,b\n", {}, [("da", None)]),
         ("Părere;Notă\nda;5\n", {"text_column": "parere", "label_column": "NOTA"}, [("da", "5")]),
@@ -436,6 +445,10 @@ def test_only_a_text_with_one_label_is_an_example(table, caplog, name, content):
     assert f"{name}:4: skipped" in caplog.text
 
 
+def test_an_array_of_strings_is_texts(table):
+    assert pairs(table('["da", "nu"]', "t.json")) == [("da", None), ("nu", None)]
+
+
 def test_first_record_may_lack_its_text(table):
     documents = table('{"label": "a"}\n{"text": "da", "label": "a"}', "t.jsonl", labelled=True)
     assert pairs(documents) == [("da", "a")]
@@ -482,7 +495,12 @@ def test_reads_what_the_standard_library_writes(texts, delimiter, has_header):
 
 
 @pytest.mark.parametrize(
-    ("name", "content"), [("t.json", json.dumps([["da", "a"]] * 99)), ("t.jsonl", "da,a\n" * 99)]
+    ("name", "content"),
+    [
+        ("t.json", json.dumps([["da", "a"]] * 99)),
+        ("t.jsonl", '["da", "a"]\n' * 99),
+        ("t.jsonl", "da,a\n" * 99),
+    ],
 )
 def test_json_of_the_wrong_shape_is_one_error(table, name, content):
     with pytest.raises(InputError, match="none of the first 50 records"):
