@@ -13,7 +13,7 @@ from rotext.romanian.lemmatizer import default_lemmatizer
 from rotext.romanian.spelling import fold
 
 # What often follows ș or ț, and seldom a question: și, -ți, -ță, -ție, -ște. "(?i)" is a pattern.
-_TELLTALE = re.compile(r"\?(?<![?(]\?)(?:i|i[aei]|ile|ilor|ă|t[ei](?!-))(?![\w=])", re.I)
+_TELLTALE = re.compile(r"\?(?<![?(]\?)(?:i|ile|ilor|ă|(?:i[aei]|t[ei])(?!-))(?![\w=])", re.I)
 _QUESTION_MARKS_A_TELLTALE = 10
 # Not in a link, whose query starts with a question mark.
 _DAMAGED_WORD = re.compile(

@@ -57,6 +57,7 @@ def test_a_word_that_nothing_fits_is_not_invented():
     [
         "Cât e ora? Vii tu?",
         "cine te sapa?ia zi, la ce ora?",
+        "ce faci ma?ia-te de mana",
         "La ce ora? Și ?i",
         "caută (?i)start",
         "where were you all day?i'm sure, ce ora?",
