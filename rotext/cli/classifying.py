@@ -64,7 +64,7 @@ def explain(
     Example:
       rotext explain --text "Cumpărați acum, dați click aici!"
     """
-    items = list(islice(options.given_items([input] if input else None, text, None, None), 2))
+    items = list(islice(options.given_items([input] if input else None, text), 2))
     if len(items) != 1:
         raise UsageError(
             f"{input or 'the input'} holds {'several documents' if items else 'no document'}; "

@@ -112,7 +112,11 @@ Sheet = Annotated[str | None, text_option("NAME", "A workbook's sheet.")]
 
 
 def given_items(
-    inputs: list[str] | None, text: str | None, text_column: str | None, sheet: str | None
+    inputs: list[str] | None,
+    text: str | None,
+    text_column: str | None = None,
+    sheet: str | None = None,
+    label: str | None = None,
 ) -> Iterator[Item]:
     """What INPUT, --text or standard input holds. Mail is not parsed yet."""
     from rotext.sources import scan
@@ -120,10 +124,10 @@ def given_items(
     if text is not None:
         if inputs:
             raise UsageError("INPUT and --text were both given; give one of them")
-        return iter([rotext.Document(text, id="text")])
+        return iter([rotext.Document(text, label, "text")])
     if not inputs and sys.stdin.isatty():
         raise UsageError("there is no input; give a file, --text TEXT, or pipe something in")
-    return scan(*inputs or ["-"], text_column=text_column, sheet=sheet)
+    return scan(*inputs or ["-"], text_column=text_column, sheet=sheet, label=label)
 
 
 def model_or_starter(path: Path | None, min_precision: float | None = None) -> rotext.Classifier:

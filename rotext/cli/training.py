@@ -1,8 +1,8 @@
 """The commands that make or change a model: `train`, `learn`, `forget`, `refit` and `export`."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -64,6 +64,11 @@ def train(
         print_rows(["label", "examples"], info["labels"].items(), format)
     else:
         print_json(info, format)
+    if max(info["labels"].values()) == 1:
+        note(
+            "each label has one example; check the label column, "
+            "or give --text-column 1 if each line of a file is one"
+        )
     note(f"saved {model}")
 
 
@@ -90,11 +95,12 @@ def learn(
 
     if not label.strip():
         raise UsageError("the label is empty; give one such as spam")
-    if not inputs and text is None and Path(label).is_file():
+    # A mailbox may well be named for its label, but not with a suffix.
+    if os.path.isfile(label) and ((not inputs and text is None) or "." in label):  # noqa: PTH113
         raise UsageError(f"{label} is a file; the label comes first: rotext learn LABEL {label}")
-    documents = _readable(options.given_items(inputs, text, text_column, sheet))
+    documents = _readable(options.given_items(inputs, text, text_column, sheet, label))
     with progress_bars():
-        examples = [replace(document, label=label) for document in track(documents, "Reading")]
+        examples = list(track(documents, "Reading"))
         if not model.exists():
             with suppress(ModelExistsError):  # Another process was quicker.
                 rotext.Classifier().save(model)

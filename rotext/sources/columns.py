@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, count
+from pathlib import Path
 
 from rotext.document import Document
 from rotext.errors import InputError
@@ -41,6 +42,10 @@ class Options:
     text_column: str | None = None
     label_column: str | None = None
     sheet: str | None = None
+    label: str | None = None
+    """Of all that it holds."""
+    apart: frozenset[Path] = frozenset()
+    """What lies within it, but was given under a label of its own."""
 
     @property
     def columns_needed(self) -> int:

@@ -81,7 +81,7 @@ def _merit(sample: list[str], delimiter: str, options: Options) -> tuple[float, 
         return strength, widths[0] > 1, -position if strength == 2 else 0, share, widths[0]
     width, share = commonest_width(rows)
     if (needed := options.columns_needed) != 1:
-        return 0, width >= max(needed, 2), share, len(rows)
+        return 0, width > 1, width >= needed, share, len(rows)
     # One text a line will do, unless nearly every line parts alike, and not as prose does.
     is_prose = delimiter == "," and not any(map(_UNSPACED_COMMA.search, sample))
     return 0, share >= REGULAR_SHARE and not is_prose, width > 1, share, len(rows)

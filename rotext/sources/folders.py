@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 # The folders in which Thunderbird and Apple Mail keep a mailbox's children.
 _MAILBOX_SUFFIX = re.compile(r"\.(?:sbd|mbox)$", re.I)
+_INBOX = re.compile(r"inbox(?:\.mbox)?", re.I)
 # More text files than this, side by side, are documents and not one label each.
 _MOST_TEXT_LABELS = 20
 
@@ -63,7 +64,8 @@ class _Walk:
     ) -> Iterator[Item]:
         is_named = has_others or len(folders) > 1
         for name, path in folders:
-            if maildir.is_maildir(path) and not _left_out(name, path):
+            is_wanted = maildir.is_maildir(path) and path not in self._options.apart
+            if is_wanted and not self._left_out(name, path, label, in_account=True):
                 yield from self._messages(path, label or (name if is_named else None))
 
     def _messages(self, folder: Path, label: str | None) -> Iterator[Item]:
@@ -77,13 +79,16 @@ class _Walk:
         self, folder: Path, entries: list[str], label: str | None, parent: str
     ) -> Iterator[Item]:
         few_texts = sum(suffix_of(entry) == ".txt" for entry in entries) <= _MOST_TEXT_LABELS
+        is_account = bool(parent) or any(map(_INBOX.fullmatch, entries))
         for entry in map(folder.joinpath, entries):
             is_folder = entry.is_dir()
             suffix = suffix_of(entry.name)
             stem = _folder_stem(entry.name) if is_folder else _file_stem(entry.name, suffix)
             name = maildir.folder_name(parent + stem)
             is_mailbox = is_folder or not suffix or KINDS.get(suffix) == "mbox"
-            if is_mailbox and _left_out(name, entry):
+            if entry in self._options.apart or (
+                is_mailbox and self._left_out(name, entry, label, is_account)
+            ):
                 continue
             if is_folder and _MAILBOX_SUFFIX.search(entry.name):
                 yield from self.folder(entry, label, f"{name}/")
@@ -93,6 +98,14 @@ class _Walk:
                 names_label = few_texts or suffix != ".txt"
                 for item in self._file(entry, label or (name if names_label else None)):
                     yield item if label else _unless_loose(item, entry, suffix)
+
+    def _left_out(self, name: str, path: Path, label: str | None, in_account: bool) -> bool:
+        # An account given as ham would bring its spam along.
+        label = self._options.label or (label if self._options.labelled else None)
+        is_misplaced = in_account and label and maildir.is_junk(name) and not maildir.is_junk(label)
+        if left_out := bool(is_misplaced) or maildir.is_set_aside(name):
+            log.warning("%s: left out; name it as an input to read it", printable(path))
+        return left_out
 
     def _file(self, path: Path, label: str | None, kind: str = "") -> Iterator[Item]:
         try:
@@ -127,9 +140,3 @@ def _folder_stem(name: str) -> str:
 def _file_stem(name: str, suffix: str) -> str:
     name = compression.SUFFIX.sub("", name)
     return name[: -len(suffix)] if suffix in KINDS or suffix == ".txt" else name
-
-
-def _left_out(name: str, path: Path) -> bool:
-    if set_aside := maildir.is_set_aside(name):
-        log.warning("%s: left out; name it as an input to read it", printable(path))
-    return set_aside

@@ -8,24 +8,25 @@ from dataclasses import replace
 
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError
+from rotext.sources.columns import Options
 from rotext.sources.imap_address import Address
 from rotext.sources.imap_session import Folder, RefusedError, Session
 from rotext.sources.labels import label_key
 from rotext.sources.mail import Item, RawMail
-from rotext.sources.maildir import folder_name
+from rotext.sources.maildir import folder_name, is_junk
 
 log = logging.getLogger(__name__)
 
 _SEPARATOR = re.compile(r"[./\\]")
 
 
-def scan_imap(address: Address, password: str) -> Iterator[Item]:
+def scan_imap(address: Address, password: str, options: Options) -> Iterator[Item]:
     """The mail of the folder in the address, or else of all but Trash, Sent and the like."""
     with closing(Session(address, password)) as session:
         folders = session.folders()
         # Servers often mark both Junk and Spam, and a model has one spam label.
         spam = next((SpamLabel(f.name) for f in folders if f.is_junk and not f.is_set_aside), None)
-        for folder in _chosen(folders, address):
+        for folder in _chosen(folders, address, options.label):
             yield from _scan(session, folder, spam if spam and folder.is_junk else folder.name)
 
 
@@ -39,15 +40,19 @@ def _levels(name: str) -> list[str]:
     return _SEPARATOR.split(label_key(name))
 
 
-def _chosen(folders: list[Folder], address: Address) -> list[Folder]:
+def _chosen(folders: list[Folder], address: Address, label: str | None) -> list[Folder]:
     if address.folder:
         if folder := find_folder(folders, folder_name(address.folder)):
             return [folder]
         raise InputError(f"no such folder; use one of {', '.join(f.name for f in folders)}")
+    chosen = []
     for folder in folders:
-        if folder.is_set_aside:
+        is_misplaced = label and not is_junk(label) and (folder.is_junk or is_junk(folder.name))
+        if folder.is_set_aside or is_misplaced:
             log.warning("%s/%s: left out; name it as an input to read it", address, folder.name)
-    return [folder for folder in folders if not folder.is_set_aside]
+        else:
+            chosen.append(folder)
+    return chosen
 
 
 def _scan(session: Session, folder: Folder, label: str) -> Iterator[Item]:

@@ -4,10 +4,11 @@ import io
 import logging
 import os
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from glob import glob
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -29,6 +30,7 @@ class _Source(NamedTuple):
     name: str
     items: Callable[[Options], Iterator[Item]]
     label: str | None = None
+    path: Path | None = None
 
 
 class Documents(Iterator[Document]):
@@ -78,26 +80,38 @@ def scan(
     text_column: str | None = None,
     label_column: str | None = None,
     sheet: str | None = None,
+    label: str | None = None,
 ) -> Iterator[Item]:
-    """The cheap first stage of `read`: mail is found but not parsed. `load` does the rest."""
-    sources = [_resolve(os.fspath(given), labelled) for given in inputs]
+    """The cheap first stage of `read`: mail is found but not parsed. `load` does the rest.
+
+    With a `label`, each input is read as `LABEL=INPUT`.
+    """
+    found = (source for given in inputs for source in _resolve(os.fspath(given), labelled))
+    sources = [source._replace(label=label or source.label) for source in found]
     if sum(source.name == STANDARD_INPUT for source in sources) > 1:
         raise UsageError("standard input can be read only once; give - once")
     return _scan_all(sources, Options(labelled, text_column, label_column, sheet))
 
 
-def _resolve(given: str, labelled: bool) -> _Source:
-    if source := _find(given):
-        return source
+def _resolve(given: str, labelled: bool) -> list[_Source]:
+    if sources := _matches(given):
+        return sources
     label, _, rest = given.partition("=")
-    if label.strip() and (source := _find(rest)):
-        return source._replace(label=printable(label))
+    if label.strip() and (sources := _matches(rest)):
+        return [source._replace(label=printable(label)) for source in sources]
     missing = rest if rest and os.sep not in label else given
     if is_denied(missing):
         raise InputError(f"{printable(missing)}: {DENIED}")
     is_like_a_text = " " in missing and os.sep not in missing and not labelled
     cure = "check the name, or give a text with --text" if is_like_a_text else "check the name"
     raise InputError(f"{printable(missing)}: no such file, folder or corpus; {cure}")
+
+
+def _matches(given: str) -> list[_Source]:
+    """No shell expands the * of `spam=junk/*.eml`."""
+    if source := _find(given):
+        return [source]
+    return list(filter(None, map(_find, sorted(glob(from_home(given))))))  # noqa: PTH207
 
 
 def _find(given: str) -> _Source | None:
@@ -110,12 +124,12 @@ def _find(given: str) -> _Source | None:
             from rotext.sources.imap import scan_imap
 
             password = ask_password(address)
-            return _Source(str(address), lambda _: scan_imap(address, password))
+            return _Source(str(address), partial(scan_imap, address, password))
     for name in (given, from_home(given)):
         if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
-            return _Source(printable(name), partial(scan_folder, Path(name)))
+            return _Source(printable(name), partial(scan_folder, Path(name)), path=Path(name))
         if os.path.exists(name):  # noqa: PTH110
-            return _Source(printable(name), partial(scan_file, Path(name), None))
+            return _Source(printable(name), partial(scan_file, Path(name), None), path=Path(name))
     from rotext.sources import corpora
 
     return (
@@ -131,10 +145,13 @@ def _scan_standard_input(options: Options) -> Iterator[Item]:
 
 
 def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
-    spellings = Spellings()
+    spellings, below = Spellings(), _labelled_below(sources)
     for source in sources:
-        # Under LABEL=, a table's own labels are of no account.
-        own = replace(options, labelled=False, label_column=None) if source.label else options
+        own = options
+        if below and source.path and (ways := below.get(source.path.resolve())):
+            own = replace(own, apart=frozenset(map(source.path.joinpath, ways)))
+        if source.label:  # A table's own labels are then of no account.
+            own = replace(own, labelled=False, label_column=None, label=source.label)
         try:
             items = (
                 _relabel(item, source.label or item.label, spellings) for item in source.items(own)
@@ -142,6 +159,15 @@ def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
             yield from _examples(items, source.name) if options.labelled else items
         except InputError as error:
             raise InputError(f"{source.name}: {error}") from error
+
+
+def _labelled_below(sources: list[_Source]) -> dict[Path, list[Path]]:
+    """For each folder, the way from it to the inputs that were given a label."""
+    below = defaultdict(list)
+    for real in (each.path.resolve() for each in sources if each.label and each.path):
+        for depth, folder in enumerate(real.parents, start=1):
+            below[folder].append(Path(*real.parts[-depth:]))
+    return below
 
 
 def _relabel(item: Item, label: str | None, spellings: Spellings) -> Item:

@@ -24,6 +24,8 @@ _SET_ASIDE_NAMES = (
     *("All Mail", "Toate mesajele"),  # Gmail's copy of every other folder
 )
 _SET_ASIDE = frozenset(map(label_key, _SET_ASIDE_NAMES))
+JUNK_NAMES = ("Junk", "Spam", "Junk E-mail", "Junk Email", "E-mail nedorit")
+_JUNK = frozenset(map(label_key, JUNK_NAMES))
 _SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
 _LEVEL = re.compile(r"[./]")
 _COMMON_PARENT = re.compile(r"^(?:inbox|\[gmail\]|\[google mail\])[./](?=.)", re.I)
@@ -76,6 +78,11 @@ def _is_message(entry: os.DirEntry[str]) -> bool:
 def is_set_aside(name: str) -> bool:
     """Whether a folder is Trash, Drafts, Sent or the like, or lies within one."""
     return any(label_key(level) in _SET_ASIDE for level in _LEVEL.split(name))
+
+
+def is_junk(name: str) -> bool:
+    """Whether a folder or a label is for spam, or lies within one that is."""
+    return any(label_key(level) in _JUNK for level in _LEVEL.split(name))
 
 
 def folder_name(stored: str) -> str:

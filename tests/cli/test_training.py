@@ -1,4 +1,5 @@
 import gzip
+import mailbox
 import re
 
 import pytest
@@ -74,6 +75,22 @@ def test_a_mistyped_label_does_not_pass_in_silence(cli, model_file):
     assert "spma is a new label, beside ham, spam" in notes
 
 
+def test_learning_a_maildir_as_ham_leaves_its_spam_alone(cli):
+    box = mailbox.Maildir(cli.folder / "M")
+    box.add("Subject: raport\n\ngata")
+    box.add_folder("Junk").add("Subject: premiu\n\nacum")
+    cli("learn", "spam", "M/.Junk", "-m", "m")
+    assert cli("learn", "ham", "M", "-m", "m").stdout.startswith("learned 1, moved 0")
+
+
+def test_files_of_one_text_a_line_get_a_hint(cli):
+    (cli.folder / "a.txt").write_text("unu, doi\ntrei\n")
+    (cli.folder / "b.txt").write_text("patru\n")
+    call = ["train", "a=a.txt", "b=b.txt", "-m", "m", "--force", "-f", "csv"]
+    assert "--text-column 1" in cli(*call).stderr
+    assert cli(*call, "--text-column", "1").stdout.split()[1:] == ["a,2", "b,1"]
+
+
 def test_info_as_csv_has_every_field(cli, trained):
     rows = cli("info", "-m", trained.path, "-f", "csv").stdout.splitlines()
     assert {"examples of ham,490", "sure_above of ham,0.9", "method,weighted"} < set(rows)
@@ -81,6 +98,7 @@ def test_info_as_csv_has_every_field(cli, trained):
 
 def test_learning_nothing_starts_no_model(cli):
     assert "the label comes first" in cli.error("learn", PRIZE, "--model", "m", status=2)
+    assert "the label comes first" in cli.error("learn", PRIZE, PRIZE, "--model", "m", status=2)
     cli("learn", "spam", "--model", "m", input="\n", status=1)
     assert not list(cli.folder.iterdir())
 

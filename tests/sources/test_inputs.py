@@ -85,7 +85,9 @@ def test_a_stop_after_a_label_makes_no_new_label(write):
     assert [label for label, _ in found("a.jsonl", labelled=True)] == 3 * labels[:1] + labels[3:]
 
 
-@pytest.mark.parametrize("given", ["b.txt", "spam=b.txt", "", "x" * 5000, "laroseda:dev"])
+@pytest.mark.parametrize(
+    "given", ["b.txt", "spam=b.txt", "spam=*.eml", "", "x" * 5000, "laroseda:dev"]
+)
 def test_missing_input_fails_at_once(write, given):
     write({"a.txt": "1"})
     with pytest.raises(InputError, match="no such file"):
@@ -122,6 +124,45 @@ def test_thunderbird(write):
     )
     assert found("T") == [("Inbox", "1"), ("Facturi", "2"), ("Lucru/2025", "3"), ("Spam", "4")]
     assert found("T/Junk") == []
+
+
+@pytest.fixture(params=["Maildir", "Thunderbird"])
+def account(request, write):
+    """The paths of an account, of its spam and of its bills."""
+    if request.param == "Maildir":
+        write(
+            {"d/a/cur/1": mail("1"), "d/a/.Junk/cur/2": mail("2"), "d/a/.Facturi/cur/3": mail("3")}
+        )
+        return "d/a", "d/a/.Junk", "d/a/.Facturi"
+    write({"d/a/Inbox": mbox("1"), "d/a/[Gmail].sbd/Spam": mbox("2"), "d/a/Plăți": mbox("3")})
+    return "d/a", "d/a/[Gmail].sbd/Spam", "d/a/Plăți"
+
+
+def test_an_account_given_as_ham_leaves_out_its_spam(account, caplog):
+    whole, junk, _ = account
+    assert found(f"ham={whole}", labelled=True) == [("ham", "1"), ("ham", "3")]
+    assert f"{junk}: left out" in caplog.text
+    assert found("d", labelled=True) == [("a", "1"), ("a", "3")]
+    assert len(found("d")) == len(found(whole, labelled=True)) == len(found(f"spam={whole}")) == 3
+
+
+def test_an_input_within_another_has_only_its_own_label(account, tmp_path, caplog):
+    whole, junk, bills = account
+    inputs = f"ham={whole}", f"spam={junk}", f"facturi={tmp_path / bills}"
+    assert found(*inputs, labelled=True) == [("ham", "1"), ("spam", "2"), ("facturi", "3")]
+    assert not caplog.text
+
+
+def test_a_plain_folder_takes_its_given_label_whole(write):
+    write({"d/ham/a.txt": "1", "d/spam/a.txt": "2"})
+    assert found("mail=d") == [("mail", "1"), ("mail", "2")]
+
+
+def test_a_pattern_after_a_label_is_expanded(write):
+    write(
+        {"d/b.eml": mail("2"), "d/a.eml": mail("1"), "d/c.txt": "3", "[a].txt": "4", "a.txt": "5"}
+    )
+    assert found("spam=d/*.eml", "[a].txt") == [("spam", "1"), ("spam", "2"), (None, "4")]
 
 
 def test_an_emlx_is_the_mail_inside_it(write):

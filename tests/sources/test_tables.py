@@ -229,6 +229,7 @@ def test_columns(table, content, options, expected):
         ("text,label\nda,a\n", {"label_column": "x"}, "no column 'x' among 'text', 'label'"),
         ('text,label\nda,a\n"nu,b\nba,c\n', {}, "quote opened on line 3"),
         ('text,label\n"nu,b\n"ba, da",c\n', {}, "quote opened on line 2"),
+        ("da,a\nnu,b\n", {"text_column": "3"}, "no column '3' among '1', '2'"),
         ("text,label\n", {"labelled": True}, "no examples"),
         (b"PK\3\4 cut short", {}, "not a workbook"),
         (b"%PDF-1.7", {}, "a PDF or a word processor's document"),

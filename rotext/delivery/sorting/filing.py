@@ -6,10 +6,9 @@ from rotext.model.classifier import Classifier
 from rotext.sources.imap import find_folder
 from rotext.sources.imap_session import Folder
 from rotext.sources.labels import label_key
-from rotext.sources.maildir import INBOX, is_set_aside
+from rotext.sources.maildir import INBOX, JUNK_NAMES, is_set_aside
 
 _INBOX_NAMES = ("inbox", "ham", "nuspam", "nu-spam", "nonspam", "non-spam", "notspam", "not-spam")
-_JUNK_NAMES = ("Junk", "Spam", "Junk E-mail", "Junk Email")
 # No part of a Maildir, separator, wildcard or mark of a namespace, and short enough for a file.
 _PLAIN_NAME = re.compile(r"(?!(?:cur|new|tmp)$)\w[\w &+,'()-]{0,49}")
 
@@ -40,5 +39,5 @@ class Filing:
     def _junk(self, label: str) -> Folder:
         usable = [folder for folder in self._folders if not folder.is_set_aside]
         marked = [folder for folder in usable if folder.is_junk]
-        named = (find_folder(marked or usable, name) for name in (label, *_JUNK_NAMES))
-        return next(filter(None, named), marked[0] if marked else Folder(_JUNK_NAMES[0], ""))
+        named = (find_folder(marked or usable, name) for name in (label, *JUNK_NAMES))
+        return next(filter(None, named), marked[0] if marked else Folder(JUNK_NAMES[0], ""))

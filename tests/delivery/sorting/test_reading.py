@@ -18,6 +18,9 @@ def test_folders_are_labels_and_reading_changes_nothing(kind, nested, new_box, c
     labels = [document.label for document in rotext.read(account.address, labelled=True)]
     assert labels == ["Inbox", nested, "Bancă", "Nedorite"]
     assert "Aruncate: left out" in caplog.text
+    assert len(list(rotext.read(f"spam={account.address}"))) == 4
+    assert len(list(rotext.read(f"ham={account.address}"))) == 3
+    assert "Nedorite: left out" in caplog.text
     assert account.everything() == before
 
     [document] = rotext.read(f"{account.address}/acte/2027")
