@@ -12,6 +12,13 @@ if TYPE_CHECKING:
 _NEVER_SHOWN = "head,title,style,script,template,iframe,noembed,datalist,rp,desc"
 # Mail readers load no frames, and show what stands in for them.
 _FRAMES = re.compile(r"</?(?:frameset|noframes|FRAMESET|NOFRAMES)")
+# To a browser, all that follows these lies within them. Some mail readers go on to show it.
+_NEVER_CLOSED = re.compile(
+    r"<(?=[ist][ceift])"  # Only for speed.
+    r"(?:(?:title|style|script|iframe|textarea)\b[^<>]*+(?<=/)>"
+    r"|title>[^<]*+(?=</?(?:head|body|meta)\b))",
+    re.I,
+)
 # Every other element, known or not, runs on within a line, and so within a word.
 _BREAKS_WORDS = (
     "html,body,address,article,aside,blockquote,br,button,caption,center,dd,details,dialog,dir,div,"
@@ -34,7 +41,7 @@ def render(markup: str) -> Page:
     # A comment that is never closed would swallow the rest: end it at the next ">".
     closed, end, rest = markup.rpartition("-->")
     markup = closed + end + rest.replace("<!--", "<!")
-    markup = _FRAMES.sub("<br", markup)
+    markup = _NEVER_CLOSED.sub("", _FRAMES.sub("<br", markup))
     texts, links, hidden, sheet = [], [], [], Sheet(markup)
     for page in parse_stretches(markup):
         links += [link.attr("href") or "" for link in page.select("a[href],area[href]")]
