@@ -1,5 +1,6 @@
 """`evaluate` and `compare`."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, cast
@@ -10,6 +11,7 @@ import rotext
 from rotext.cli import options
 from rotext.cli.console import note, progress_bars
 from rotext.cli.output import Format
+from rotext.errors import UsageError
 from rotext.model.settings import Options
 
 # Each worker holds a model in training.
@@ -146,8 +148,19 @@ def _read(
         )
 
     if test:
+        _refuse_data_after_test(data)
         read(data + test)  # Refuses standard input given to both.
     return read(data), read(test) if test else None
+
+
+def _refuse_data_after_test(data: list[str]) -> None:
+    """`a.csv --test b.csv c.csv` reads as two test sets, and would train on the second."""
+    for option, after in zip(sys.argv, sys.argv[2:], strict=False):
+        if option == "--test" and after in data[1:]:
+            raise UsageError(
+                f"--test takes one input, and {after} follows it; "
+                "give that a --test of its own, or put it in front to train on it"
+            )
 
 
 def _given(
