@@ -86,6 +86,8 @@ class _Walk:
             stem = _folder_stem(entry.name) if is_folder else _file_stem(entry.name, suffix)
             name = maildir.folder_name(parent + stem)
             is_mailbox = is_folder or not suffix or KINDS.get(suffix) == "mbox"
+            if is_folder and not is_account and maildir.is_set_aside(name):
+                is_mailbox = not self._holds_texts(entry)
             if entry in self._options.apart or (
                 is_mailbox and self._left_out(name, entry, label, is_account)
             ):
@@ -98,6 +100,11 @@ class _Walk:
                 names_label = few_texts or suffix != ".txt"
                 for item in self._file(entry, label or (name if names_label else None)):
                     yield item if label else _unless_loose(item, entry, suffix)
+
+    def _holds_texts(self, folder: Path) -> bool:
+        """Among texts, `gunoi` or `coș` is a label like any other."""
+        first = next(scan_folder(folder, self._options), None)
+        return isinstance(first, Document) and not first.error
 
     def _left_out(self, name: str, path: Path, label: str | None, in_account: bool) -> bool:
         # An account given as ham would bring its spam along.

@@ -153,6 +153,11 @@ def test_an_input_within_another_has_only_its_own_label(account, tmp_path, caplo
     assert not caplog.text
 
 
+def test_a_folder_of_texts_is_no_trash_whatever_its_name(write):
+    write({"d/drumuri/a.txt": "1", "d/gunoi/a.txt": "2", "d/Trash/a.eml": mail("x")})
+    assert found("d", labelled=True) == [("drumuri", "1"), ("gunoi", "2")]
+
+
 def test_a_plain_folder_takes_its_given_label_whole(write):
     write({"d/ham/a.txt": "1", "d/spam/a.txt": "2"})
     assert found("mail=d") == [("mail", "1"), ("mail", "2")]
