@@ -28,6 +28,8 @@ _VAGUE_LABEL_NAMES = ("type", "tip")
 _FAILED_FORMULAS = frozenset(
     ["#N/A", "#NAME?", "#NUME?", "#VALUE!", "#VALOARE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!"]
 )
+# What CSV output, ours too, puts before a text that a spreadsheet would run.
+_FORMULA_GUARD = re.compile(r"""'(?<![^;\t]')(?=[\s"]{0,20}[-+=@＋－＝＠]|[\t\n])""")
 # Delimiters count, so that a row split on the wrong one, such as "Mesaje;;", names no column.
 _IGNORED = re.compile(r"[^\w,;\t|]+|_")
 # A longer number is a name, such as a year.
@@ -108,7 +110,8 @@ def find_columns(names: tuple[str, ...], options: Options) -> Columns:
 
 
 def _value(cell: str) -> str:
-    return "" if (value := cell.strip()) in _FAILED_FORMULAS else value
+    value = (_FORMULA_GUARD.sub("", cell) if "'" in cell else cell).strip()
+    return "" if value in _FAILED_FORMULAS else value
 
 
 def _filled(cells: Sequence[str]) -> int:

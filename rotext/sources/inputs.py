@@ -57,8 +57,8 @@ def unparsed[T](many: Iterable[T], labelled: bool) -> Iterable[T | Item]:
 def read(
     *inputs: str | os.PathLike[str],
     labelled: bool = False,
-    text_column: str | None = None,
-    label_column: str | None = None,
+    text_column: str | int | None = None,
+    label_column: str | int | None = None,
     sheet: str | None = None,
 ) -> Iterator[Document]:
     """Stream the texts, table rows and mails of the inputs, in a stable order.
@@ -77,8 +77,8 @@ def read(
 def scan(
     *inputs: str | os.PathLike[str],
     labelled: bool = False,
-    text_column: str | None = None,
-    label_column: str | None = None,
+    text_column: str | int | None = None,
+    label_column: str | int | None = None,
     sheet: str | None = None,
     label: str | None = None,
 ) -> Iterator[Item]:
@@ -90,7 +90,8 @@ def scan(
     sources = [source._replace(label=label or source.label) for source in found]
     if sum(source.name == STANDARD_INPUT for source in sources) > 1:
         raise UsageError("standard input can be read only once; give - once")
-    return _scan_all(sources, Options(labelled, text_column, label_column, sheet))
+    text, labels = (None if name is None else str(name) for name in (text_column, label_column))
+    return _scan_all(sources, Options(labelled, text, labels, sheet))
 
 
 def _resolve(given: str, labelled: bool) -> list[_Source]:

@@ -191,3 +191,12 @@ def test_the_output_is_never_taken_for_input(cli):
 def test_a_text_or_a_model_in_the_place_of_a_file(cli, model_file):
     assert "give a text with --text" in cli.error("classify", "Bună ziua")
     assert "put --model in front" in cli.error("lemmatize", model_file)
+
+
+def test_csv_output_reads_back_as_the_same_texts(cli):
+    texts = ["@ion salut", "- da", "=) super", "a;=1+1", "\t+da", "'citat'", "s'a dus -"]
+    with (cli.folder / "in.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([text] for text in ["text", *texts])
+    (cli.folder / "out.csv").write_text(cli("classify", "in.csv", "-f", "csv").stdout, "utf-8")
+    assert "'@ion" in (cli.folder / "out.csv").read_text("utf-8")
+    assert [row.text for row in rotext.read(cli.folder / "out.csv")] == list(map(str.strip, texts))

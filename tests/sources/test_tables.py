@@ -303,7 +303,7 @@ def test_one_column_has_no_delimiter_however_late_one_shows(table):
 def test_a_label_that_equals_the_number_of_the_text_column_is_no_header(table):
     rows = [["unu", 1], ["doi", 0], ["trei", 1]]
     for content in ("".join(f"{text},{label}\n" for text, label in rows), workbook(A=rows)):
-        assert pairs(table(content, text_column="1")) == [(text, None) for text, _ in rows]
+        assert pairs(table(content, text_column=1)) == [(text, None) for text, _ in rows]
 
 
 def test_every_row_keeps_its_cells_and_number(table):
