@@ -70,8 +70,11 @@ class Layout(NamedTuple):
     def _fitted(self, line: str) -> Row | None:
         """Its cells, if the delimiters too many stand within loose quotes, or in the text."""
         line, end = line.rstrip("\n"), re.escape(self.delimiter)
-        quoted = rf' *+"(?:\\.|[^"]|"(?! *+(?:{end}|$)))*+" *+'
-        if len(cells := re.findall(rf"(?:^|{end})({quoted}|[^{end}]*+)", line)) == self.width:
+        # One that never closes takes the rest of the line, or each would search it again.
+        quoted = rf' *+"(?:\\.|[^"]|"(?! *+(?:{end}|$)))*+"? *+'
+        cells = re.findall(rf"(?:^|{end})({quoted}|[^{end}]*+)", line)
+        is_closed = self.delimiter not in cells[-1] or _ENCLOSED.fullmatch(cells[-1])
+        if len(cells) == self.width and is_closed:
             return _unquoted(cells)
         # In prose, a space follows a comma or a semicolon.
         cells = re.split(f"{end}(?! )", line)

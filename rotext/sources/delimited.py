@@ -21,7 +21,7 @@ from rotext.sources.tables import (
 
 # A tie goes to the rarest in prose. The first never occurs, and so reads a table of one column.
 _DELIMITERS = "\x1f\t|;,"
-_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\s]*', re.I)
+_DECLARED_DELIMITER = re.compile(r'"?sep=([^"\n])"?[,;\s]*', re.I)
 _LONGEST_NAME = 40
 _ANY_CELL = re.compile(f'"[^"]{{1,{_LONGEST_NAME}}}"|[^{_DELIMITERS}\n]+')
 _RULE = re.compile(r"[\s:+]*+-[-\s:+]{2,}+|\(\d++ rows?\)")

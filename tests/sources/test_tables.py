@@ -198,6 +198,7 @@ def test_one_sign_beyond_ascii_does_not_pass_for_another_code_page(rare, table):
         ("text,label\nda,mesaj\nmesaj,a\n", {}, [("da", "mesaj"), ("mesaj", "a")]),
         ("text,label\nda,a\ntext;label\n", {}, [("da", "a"), ("text;label", None)]),
         ('label,text\na,da\n"b,""da, nu"""\n', {}, [("da", "a"), ("da, nu", "b")]),
+        ('text,label\nzic, "da" si nu,a\n', {}, [('zic, "da" si nu', "a")]),
         ("mesaj,text,tip,label\nx,da,y,a\n", {}, [("da", "a")]),
         ("text,clasa,categorie\nda,a,b\n", {}, [("da", None)]),
         ("Părere;Notă\nda;5\n", {"text_column": "parere", "label_column": "NOTA"}, [("da", "5")]),
@@ -230,6 +231,7 @@ def test_columns(table, content, options, expected):
         ('text,label\nda,a\n"nu,b\nba,c\n', {}, "quote opened on line 3"),
         ('text,label\n"nu,b\n"ba, da",c\n', {}, "quote opened on line 2"),
         ("da,a\nnu,b\n", {"text_column": "3"}, "no column '3' among '1', '2'"),
+        ('sep="\na,b\n', {}, "no text column"),
         ("text,label\n", {"labelled": True}, "no examples"),
         (b"PK\3\4 cut short", {}, "not a workbook"),
         (b"%PDF-1.7", {}, "a PDF or a word processor's document"),
@@ -294,6 +296,11 @@ def test_one_text_a_line(table, rows, header, options):
     texts = [text for text, _ in rows]
     documents = table(header + "\n".join(texts), "t.txt", **options)
     assert [document.text for document in documents] == texts
+
+
+def test_a_line_of_quotes_that_never_close_is_one_error(table):
+    (document,) = table("text,label\n" + '"a,' * 200_000)
+    assert "200001 cells" in document.error
 
 
 def test_one_column_has_no_delimiter_however_late_one_shows(table):
