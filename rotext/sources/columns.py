@@ -84,11 +84,6 @@ class Columns:
         return Document(_value(cells[self.text]), label, id, row=row)
 
 
-@lru_cache(maxsize=1024)
-def is_column_name(cell: str) -> bool:
-    return _key(cell) in (*_TEXT_NAMES, *_LABEL_NAMES, *_VAGUE_LABEL_NAMES)
-
-
 def header_strength(cells: Sequence[str], options: Options) -> int:
     """2 if these cells name a text and a label column, 1 if a text column alone, else 0."""
     if not _text_columns(cells, options):

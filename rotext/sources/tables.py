@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from rotext.document import Document
-from rotext.sources.columns import Options, find_columns, header_strength, is_column_name
+from rotext.sources.columns import Options, find_columns, header_strength
 
 log = logging.getLogger(__name__)
 
@@ -15,6 +15,8 @@ Row = list[str]
 ROWS_SEARCHED = 50
 REGULAR_SHARE = 0.9
 _TITLE_ROWS = 3
+_LONGEST_NAME = 20
+_LABELS_KEPT = 1000
 # A table that was copied from a chat ends with its Markdown fence.
 _VOID = ("", "```")
 # How R, databases and pandas write a missing value. A label could be so named too.
@@ -38,13 +40,18 @@ def _documents(
     names, start = column_names(top, options)
     columns = find_columns(tuple(names), options)
     header = top[start - 1] if start else None
+    labels: set[str | None] = set()
     for number, cells in chain(sample[start:], filled):
         document = columns.document(cells, f"{name}:{number}", label)
         # Tables that were pasted together each bring a header, not always the same.
-        is_name = columns.label is not None and is_column_name(document.label or document.text[:40])
-        if is_name and header_strength(cells, options) == 2:
-            columns = find_columns(tuple(cells), options)
-        elif cells != header:
+        is_short = columns.label is not None and len(document.text) <= _LONGEST_NAME
+        if is_short and document.label not in labels:
+            if header_strength(cells, options) == 2:
+                columns = find_columns(tuple(cells), options)
+                continue
+            if document.label and len(labels) < _LABELS_KEPT:
+                labels.add(document.label)
+        if cells != header:
             yield document
 
 
