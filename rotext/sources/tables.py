@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from rotext.document import Document
-from rotext.sources.columns import Options, find_columns, header_strength
+from rotext.sources.columns import Columns, Options, find_columns, header_strength
 
 log = logging.getLogger(__name__)
 
@@ -15,7 +15,7 @@ Row = list[str]
 ROWS_SEARCHED = 50
 REGULAR_SHARE = 0.9
 _TITLE_ROWS = 3
-_LONGEST_NAME = 20
+_LONGEST_LATER_NAME = 20
 _LABELS_KEPT = 1000
 # A table that was copied from a chat ends with its Markdown fence.
 _VOID = ("", "```")
@@ -40,19 +40,25 @@ def _documents(
     names, start = column_names(top, options)
     columns = find_columns(tuple(names), options)
     header = top[start - 1] if start else None
-    labels: set[str | None] = set()
+    labels: set[str | None] = set()  # A row with one of these is no header, which saves time.
     for number, cells in chain(sample[start:], filled):
         document = columns.document(cells, f"{name}:{number}", label)
-        # Tables that were pasted together each bring a header, not always the same.
-        is_short = columns.label is not None and len(document.text) <= _LONGEST_NAME
+        is_short = columns.label is not None and len(document.text) <= _LONGEST_LATER_NAME
         if is_short and document.label not in labels:
-            if header_strength(cells, options) == 2:
+            if _is_later_header(cells, columns, options):
                 columns = find_columns(tuple(cells), options)
                 continue
             if document.label and len(labels) < _LABELS_KEPT:
                 labels.add(document.label)
         if cells != header:
             yield document
+
+
+def _is_later_header(cells: Row, columns: Columns, options: Options) -> bool:
+    """Tables that were pasted together each bring one. Names in other columns may be data."""
+    used = [cell for place, cell in enumerate(cells) if place in (columns.text, columns.label)]
+    is_changed = len(cells) != len(columns.names) or header_strength(used, options) > 0
+    return is_changed and header_strength(cells, options) == 2
 
 
 def _with_notes_on_labels(documents: Iterator[Document], name: str) -> Iterator[Document]:
@@ -95,7 +101,7 @@ def find_header(rows: list[Row], options: Options) -> tuple[int, int]:
         first = next(position for position, count in enumerate(filled) if count)
         # pandas numbers its columns from 0. Any other cell that holds the number is data.
         is_header = all(cell.isdecimal() for cell in rows[first] if cell)
-        return is_header and header_strength(rows[first], options), first
+        return header_strength(rows[first], options) if is_header else 0, first
     fullest = filled.index(max(filled))
     # Lower down lies the data, where a short text may look like a column's name. Only in a table
     # of one column, which its title is as wide as, must the search go a little further.

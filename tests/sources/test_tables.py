@@ -196,6 +196,7 @@ def test_one_sign_beyond_ascii_does_not_pass_for_another_code_page(rare, table):
         ("text,label\nda,a\nEtichetă,Mesaj\nb,nu\n", {}, [("da", "a"), ("nu", "b")]),
         ("id,text,label\n1,da,a\ntext,label\nnu,b\n", {}, [("da", "a"), ("nu", "b")]),
         ("label,text,\na,da,\nNr,Mesaj,Clasă\n1,nu,b\n", {}, [("da", "a"), ("nu", "b")]),
+        ("text,label,canal\nda,dosar,sms\nnu,a,fax\n", {}, [("da", "dosar"), ("nu", "a")]),
         ("text,label\nda,mesaj\nmesaj,a\n", {}, [("da", "mesaj"), ("mesaj", "a")]),
         ("text,label\nda,a\ntext;label\n", {}, [("da", "a"), ("text;label", None)]),
         ('label,text\na,da\n"b,""da, nu"""\n', {}, [("da", "a"), ("da, nu", "b")]),
