@@ -9,10 +9,6 @@ from rotext.sources.columns import Options, find_columns
 _LABEL = re.compile(r"(?<!\S)__label__(\S++)")
 
 
-def is_fasttext(head: bytes) -> bool:
-    return head.lstrip().startswith(b"__label__")
-
-
 def scan_fasttext(
     lines: Iterator[str], name: str, label: str | None, options: Options
 ) -> Iterator[Document]:

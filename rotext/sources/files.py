@@ -10,17 +10,13 @@ from rotext.document import Document
 from rotext.errors import InputError
 from rotext.sources.charsets import decode_file, printable
 from rotext.sources.columns import Options
-from rotext.sources.delimited import scan_delimited
 from rotext.sources.emlx import scan_emlx
-from rotext.sources.fasttext import scan_fasttext
 from rotext.sources.html import render
 from rotext.sources.kinds import kind_of
 from rotext.sources.limits import MAX_TABLE_BYTES
 from rotext.sources.mail import Item, RawMail
 from rotext.sources.mbox import scan_mbox
-from rotext.sources.records import scan_json
 from rotext.sources.streams import open_chunks, read_whole, text_lines
-from rotext.sources.workbooks import scan_workbook
 
 
 class OwnOutputError(InputError):
@@ -61,14 +57,22 @@ def scan_stream(
             yield RawMail(read_whole(chunks), name, label)
         case "emlx":
             yield from scan_emlx(read_whole(chunks), name, label)
-        case "delimited":
+        case "delimited":  # A process for one mail is spared the imports of tables.
+            from rotext.sources.delimited import scan_delimited
+
             yield from scan_delimited(text_lines(chunks, name), name, label, options)
         case "json" | "json lines" as kind:
+            from rotext.sources.records import scan_json
+
             lines = text_lines(chunks, name)
             yield from scan_json(lines, name, label, options, kind == "json lines")
         case "fasttext":
+            from rotext.sources.fasttext import scan_fasttext
+
             yield from scan_fasttext(text_lines(chunks, name), name, label, options)
         case "workbook":
+            from rotext.sources.workbooks import scan_workbook
+
             yield from scan_workbook(read_whole(chunks, MAX_TABLE_BYTES), name, label, options)
         case "html":
             yield Document(render(decode_file(read_whole(chunks))).text, label, name)

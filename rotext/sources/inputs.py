@@ -18,7 +18,6 @@ from rotext.paths import DENIED, from_home, is_denied
 from rotext.sources.charsets import printable
 from rotext.sources.columns import Options
 from rotext.sources.files import scan_file, scan_stream
-from rotext.sources.folders import scan_folder
 from rotext.sources.kinds import STANDARD_INPUT
 from rotext.sources.labels import Spellings
 from rotext.sources.mail import Item, RawMail, load
@@ -128,6 +127,8 @@ def _find(given: str) -> _Source | None:
             return _Source(str(address), partial(scan_imap, address, password))
     for name in (given, from_home(given)):
         if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
+            from rotext.sources.folders import scan_folder
+
             return _Source(printable(name), partial(scan_folder, Path(name)), path=Path(name))
         if os.path.exists(name):  # noqa: PTH110
             return _Source(printable(name), partial(scan_file, Path(name), None), path=Path(name))

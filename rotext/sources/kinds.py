@@ -8,9 +8,7 @@ from rotext.errors import InputError
 from rotext.sources import compression
 from rotext.sources.body import open_message
 from rotext.sources.columns import Options
-from rotext.sources.delimited import is_delimited
 from rotext.sources.emlx import LENGTH_LINE
-from rotext.sources.fasttext import is_fasttext
 from rotext.sources.foreign import NOT_TEXT, OFFICE, ZIP, foreign_format, is_binary
 from rotext.sources.mbox import is_mbox
 from rotext.sources.streams import open_chunks, text_lines
@@ -107,9 +105,11 @@ def _is_mail(head: bytes) -> bool:
 
 
 def _unnamed_kind(head: bytes, options: Options) -> str:
+    from rotext.sources.delimited import is_delimited
+
     if _JSON_START.match(head):
         return "json"
-    if is_fasttext(head):
+    if head.lstrip().startswith(b"__label__"):
         return "fasttext"
     if _PAGE_START.match(head):
         return "html"

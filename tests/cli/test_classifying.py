@@ -173,6 +173,7 @@ def test_classifying_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "numpy" in imported
     assert not imported & {"spacy", "scipy", "sklearn", "rich", "chardet", "urllib.request"}
+    assert not imported & {"rotext.sources.tables", "rotext.sources.folders"}
 
 
 def test_the_output_is_never_taken_for_input(cli):
