@@ -1,5 +1,7 @@
 """The errors that rotext raises. Each message is one line: the cause, then the cure."""
 
+from collections.abc import Sequence
+
 
 class RotextError(Exception):
     """A failure that the user can understand and mend."""
@@ -15,3 +17,7 @@ class InputError(RotextError, ValueError):
 
 class ModelError(RotextError):
     """The model is missing or damaged, or cannot do what was asked."""
+
+
+def quote_names(names: Sequence[str]) -> str:
+    return ", ".join(repr(name[:30]) for name in names[:12]) + (", ..." if names[12:] else "")

@@ -59,6 +59,8 @@ def _check(name: str, sink: BinaryIO) -> NoReturn:
         return send
 
     try:
+        # Pydantic would read every installed package's metadata in search of them.
+        os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
         sys.stdout = sys.stderr = StringIO()
         make_app(name, stand_in)()
     finally:

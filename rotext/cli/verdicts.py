@@ -13,10 +13,10 @@ import orjson
 from rotext.cli.console import note, progress_bars, safe
 from rotext.cli.output import Format, Record, excerpt, print_rows
 from rotext.document import Document
-from rotext.model.prediction import Explanation, Prediction
 from rotext.progress import track
 
 if TYPE_CHECKING:
+    from rotext.model.prediction import Explanation, Prediction
     from rotext.sources.mail import Item
 
 

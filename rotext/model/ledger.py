@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from rotext.bayes.bags import Bag
 from rotext.document import Document, SpamLabel, encodable
-from rotext.errors import InputError
+from rotext.errors import InputError, quote_names
 from rotext.model.analyzers import Analyzer
 from rotext.model.batches import batched, map_batches
 from rotext.model.glossary import Glossary
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
 from rotext.progress import track
-from rotext.sources.columns import quote_names
 from rotext.sources.inputs import note_skipped, unparsed
 from rotext.sources.labels import Spellings
 from rotext.sources.mail import Item, RawMail, load

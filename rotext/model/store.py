@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
-from urllib.parse import quote
 
 from rotext.errors import ModelError
 from rotext.model.records import SCHEMA, Records, State
@@ -179,8 +178,8 @@ def _connect(address: str) -> sqlite3.Connection:
 
 
 def _open(path: Path) -> sqlite3.Connection:
-    # `Path.as_uri` would import urllib.request, and with it ssl and http.
-    return _connect(f"file:{quote(bytes(path.absolute()), safe='')}?mode=rw")
+    # Every byte is escaped, as `Path.as_uri` would import urllib, and with it ssl and http.
+    return _connect(f"file:%{bytes(path.absolute()).hex('%')}?mode=rw")
 
 
 def _has_our_mark(connection: sqlite3.Connection) -> bool:

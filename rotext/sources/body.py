@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from rotext.errors import InputError
 from rotext.sources.headers import Headers
-from rotext.sources.html import render
 from rotext.sources.limits import MAX_NESTING
 from rotext.sources.mime import Part
 from rotext.sources.smime import signed_content
@@ -122,6 +121,8 @@ def _read_multipart(part: Part, body: Body, depth: int, leading: bool) -> str:
 def _read_text(part: Part, body: Body) -> str:
     text = part.text()
     if part.type == "text/html":
+        from rotext.sources.html import render
+
         page = render(text)
         body.links += page.links
         body.hidden += page.hidden

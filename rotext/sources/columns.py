@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, count
-from pathlib import Path
 
 from rotext.document import Document
-from rotext.errors import InputError
+from rotext.errors import InputError, quote_names
 from rotext.romanian import fold
+from rotext.sources.options import Options
 
 # In each list the first name is rotext's own, and wins over the others.
 _TEXT_NAMES = (
@@ -32,31 +32,6 @@ _FAILED_FORMULAS = frozenset(
 _FORMULA_GUARD = re.compile(r"""'(?<![^;\t]')(?=[\s"]{0,20}[-+=@＋－＝＠]|[\t\n])""")
 # Delimiters count, so that a row split on the wrong one, such as "Mesaje;;", names no column.
 _IGNORED = re.compile(r"[^\w,;\t|]+|_")
-# A longer number is a name, such as a year.
-_PLACE = re.compile("[0-9]{1,3}")
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    """What the caller said about the input."""
-
-    labelled: bool = False
-    text_column: str | None = None
-    label_column: str | None = None
-    sheet: str | None = None
-    label: str | None = None
-    """Of all that it holds."""
-    apart: frozenset[Path] = frozenset()
-    """What lies within it, but was given under a label of its own."""
-
-    @property
-    def columns_needed(self) -> int:
-        """How wide a table with no header must be, or 0 if the text column has no number."""
-        text, label = (
-            int(given) if given and _PLACE.fullmatch(given) else 0
-            for given in (self.text_column, self.label_column)
-        )
-        return text and max(text, label)
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +125,3 @@ def _in_doubt(role: str, given: str | None, names: Sequence[str], found: list[in
     missing = f"no column {given!r}" if given else f"no {role} column"
     cure = f"name it with --{role}-column, or give its number if there is no header"
     return InputError(f"{missing} among {quote_names(names)}; {cure}")
-
-
-def quote_names(names: Sequence[str]) -> str:
-    return ", ".join(repr(name[:30]) for name in names[:12]) + (", ..." if names[12:] else "")

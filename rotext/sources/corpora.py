@@ -12,10 +12,10 @@ from rotext.document import Document
 from rotext.errors import InputError, UsageError
 from rotext.paths import bundled
 from rotext.romanian import cache_folder
-from rotext.sources.columns import Options
 from rotext.sources.files import scan_file
 from rotext.sources.folders import scan_folder
 from rotext.sources.mail import Item
+from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,9 @@ from itertools import chain, islice
 
 from rotext.document import Document
 from rotext.errors import InputError
-from rotext.sources.columns import Options, find_columns, header_strength
+from rotext.sources.columns import find_columns, header_strength
 from rotext.sources.csv_rows import Layout
+from rotext.sources.options import Options
 from rotext.sources.tables import (
     REGULAR_SHARE,
     ROWS_SEARCHED,

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from rotext.document import Document
-from rotext.sources.columns import Options, find_columns
+from rotext.sources.columns import find_columns
+from rotext.sources.options import Options
 
 _LABEL = re.compile(r"(?<!\S)__label__(\S++)")
 

@@ -9,13 +9,12 @@ from stat import S_ISREG
 from rotext.document import Document
 from rotext.errors import InputError
 from rotext.sources.charsets import decode_file, printable
-from rotext.sources.columns import Options
 from rotext.sources.emlx import scan_emlx
-from rotext.sources.html import render
 from rotext.sources.kinds import kind_of
 from rotext.sources.limits import MAX_TABLE_BYTES
 from rotext.sources.mail import Item, RawMail
 from rotext.sources.mbox import scan_mbox
+from rotext.sources.options import Options
 from rotext.sources.streams import open_chunks, read_whole, text_lines
 
 
@@ -75,6 +74,8 @@ def scan_stream(
 
             yield from scan_workbook(read_whole(chunks, MAX_TABLE_BYTES), name, label, options)
         case "html":
+            from rotext.sources.html import render
+
             yield Document(render(decode_file(read_whole(chunks))).text, label, name)
         case _:
             yield Document("".join(text_lines([read_whole(chunks)], name)).strip(), label, name)

@@ -11,10 +11,10 @@ from rotext.document import Document
 from rotext.errors import InputError
 from rotext.sources import compression, maildir
 from rotext.sources.charsets import printable
-from rotext.sources.columns import Options
 from rotext.sources.files import OwnOutputError, scan_file, unreadable
 from rotext.sources.kinds import KINDS, suffix_of
 from rotext.sources.mail import Item, RawMail
+from rotext.sources.options import Options
 from rotext.sources.strays import is_stray
 
 log = logging.getLogger(__name__)

@@ -3,7 +3,6 @@
 import binascii
 import re
 from itertools import compress, groupby
-from urllib.parse import unquote_to_bytes
 
 from rotext.sources.charsets import decode
 from rotext.sources.transfer import decode_base64
@@ -53,6 +52,8 @@ class Headers:
         for key, number, escaped, quoted, bare in _PARAMETER.findall(self.raw(name)):
             value = _ESCAPE.sub(r"\1", quoted) if "\\" in quoted else quoted or bare.rstrip()
             if escaped:
+                from urllib.parse import unquote_to_bytes
+
                 value = unquote_to_bytes(value.split("'", 2)[-1].encode("latin-1")).decode(
                     "latin-1"
                 )

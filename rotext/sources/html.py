@@ -1,13 +1,13 @@
 """HTML as its reader sees it."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
+
+from turbohtml import Comment, Document, Element
 
 from rotext.sources.css import Sheet
+from rotext.sources.html_stretches import parse_stretches
 from rotext.sources.visibility import remove_hidden
-
-if TYPE_CHECKING:
-    from turbohtml import Comment, Document, Element
 
 _NEVER_SHOWN = "head,title,style,script,template,iframe,noembed,datalist,rp,desc"
 # Mail readers load no frames, and show what stands in for them.
@@ -36,8 +36,6 @@ class Page(NamedTuple):
 
 
 def render(markup: str) -> Page:
-    from rotext.sources.html_stretches import parse_stretches
-
     # A comment that is never closed would swallow the rest: end it at the next ">".
     closed, end, rest = markup.rpartition("-->")
     markup = closed + end + rest.replace("<!--", "<!")
@@ -54,8 +52,6 @@ def render(markup: str) -> Page:
 
 
 def _text(page: Document, blocks: list[Element]) -> str:
-    from turbohtml import Element
-
     for block in blocks:
         block.insert_before(Element("br"))
         block.insert_after(Element("br"))

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError
-from rotext.sources.columns import Options
 from rotext.sources.imap_address import Address
 from rotext.sources.imap_session import Folder, RefusedError, Session
 from rotext.sources.labels import label_key
 from rotext.sources.mail import Item, RawMail
 from rotext.sources.maildir import folder_name, is_junk
+from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,6 @@ import os
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from glob import glob
 from pathlib import Path
@@ -16,11 +15,11 @@ from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, UsageError
 from rotext.paths import DENIED, from_home, is_denied
 from rotext.sources.charsets import printable
-from rotext.sources.columns import Options
 from rotext.sources.files import scan_file, scan_stream
 from rotext.sources.kinds import STANDARD_INPUT
 from rotext.sources.labels import Spellings
 from rotext.sources.mail import Item, RawMail, load
+from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
 
@@ -151,9 +150,9 @@ def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
     for source in sources:
         own = options
         if below and source.path and (ways := below.get(source.path.resolve())):
-            own = replace(own, apart=frozenset(map(source.path.joinpath, ways)))
+            own = own._replace(apart=frozenset(map(source.path.joinpath, ways)))
         if source.label:  # A table's own labels are then of no account.
-            own = replace(own, labelled=False, label_column=None, label=source.label)
+            own = own._replace(labelled=False, label_column=None, label=source.label)
         try:
             items = (
                 _relabel(item, source.label or item.label, spellings) for item in source.items(own)

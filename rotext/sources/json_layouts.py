@@ -7,8 +7,9 @@ from itertools import chain
 from typing import Any
 
 from rotext.errors import InputError
-from rotext.sources.columns import Options, header_strength
+from rotext.sources.columns import header_strength
 from rotext.sources.limits import MAX_TABLE_BYTES, too_large
+from rotext.sources.options import Options
 
 EXPECTED = 'write each example as {"text": ..., "label": ...}'
 _GAP = re.compile(r"[\s,]*+")

@@ -7,10 +7,10 @@ from pathlib import Path
 from rotext.errors import InputError
 from rotext.sources import compression
 from rotext.sources.body import open_message
-from rotext.sources.columns import Options
 from rotext.sources.emlx import LENGTH_LINE
 from rotext.sources.foreign import NOT_TEXT, OFFICE, ZIP, foreign_format, is_binary
 from rotext.sources.mbox import is_mbox
+from rotext.sources.options import Options
 from rotext.sources.streams import open_chunks, text_lines
 
 STANDARD_INPUT = "-"

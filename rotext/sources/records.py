@@ -8,8 +8,9 @@ from typing import Any
 from rotext.document import Document, encodable
 from rotext.errors import InputError
 from rotext.romanian import ungarbled
-from rotext.sources.columns import Options, find_columns
+from rotext.sources.columns import find_columns
 from rotext.sources.json_layouts import EXPECTED, json_records
+from rotext.sources.options import Options
 
 _RECORDS_SAMPLED = 50
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from rotext.document import Document
-from rotext.sources.columns import Columns, Options, find_columns, header_strength
+from rotext.sources.columns import Columns, find_columns, header_strength
+from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
 

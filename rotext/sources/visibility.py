@@ -1,13 +1,10 @@
 """Find the text of a page that its reader cannot see. In doubt, text counts as visible."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+
+from turbohtml import Document, Element, Node, Text
 
 from rotext.sources.css import UNKNOWN, Sheet, Style, colour, parse_style
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from turbohtml import Document, Element, Node
 
 _WHITE = "fff"
 _PAGE: Style = {"colour": UNKNOWN, "background": _WHITE}
@@ -61,8 +58,6 @@ def _styles(page: Document, sheet: Sheet) -> dict[Element, Style]:
 
 
 def _prune(root: Element, styles: dict[Element, Style]) -> list[str]:
-    from turbohtml import Element, Text
-
     backgrounds = {_WHITE, *(style.get("background", _WHITE) for style in styles.values())}
     suspicious = _INVISIBLE | {("colour", shade) for shade in backgrounds - {UNKNOWN}}
     # Most of a page is plainly visible: go down only towards, and below, what may hide text.

@@ -6,9 +6,9 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from rotext.document import Document
-from rotext.errors import InputError
+from rotext.errors import InputError, quote_names
 from rotext.romanian import ungarbled, with_lost_letters
-from rotext.sources.columns import Options, quote_names
+from rotext.sources.options import Options
 from rotext.sources.streams import note_lost_letters
 from rotext.sources.tables import Row, documents_of, find_header
 

@@ -172,7 +172,7 @@ def test_classifying_imports_nothing_heavy():
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "numpy" in imported
-    assert not imported & {"spacy", "scipy", "sklearn", "rich", "chardet", "urllib.request"}
+    assert not imported & {"spacy", "scipy", "sklearn", "rich", "chardet", "urllib"}
     assert not imported & {"rotext.sources.tables", "rotext.sources.folders"}
 
 

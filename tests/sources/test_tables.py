@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from rotext.errors import InputError
 from rotext.romanian import fold
 from rotext.sources import read
-from rotext.sources.columns import Options
 from rotext.sources.files import scan_stream
 from rotext.sources.limits import MAX_MESSAGE_BYTES, MEGABYTE
+from rotext.sources.options import Options
 from rotext.sources.streams import text_lines
 
 CASES = Path(__file__).parent / "cases/tables"
