@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
@@ -35,7 +36,7 @@ class _Walk:
         self._options = options
         self._entered: set[Path] = set()
 
-    def folder(self, path: Path, label: str | None, parent: str = "") -> Iterator[Item]:
+    def folder(self, path: Path, label: str | None, parent: str = "") -> Generator[Item]:
         """With no `label` yet, each entry gives its own, after the name of a `parent` mailbox."""
         real = path.resolve()
         if real in self._entered:
@@ -57,7 +58,8 @@ class _Walk:
             yield from self._entries(path, entries, label, parent)
         except OSError as error:
             yield _failed(path, label, unreadable(error))
-        self._entered.remove(real)
+        finally:
+            self._entered.remove(real)
 
     def _maildir(
         self, folders: list[maildir.Folder], label: str | None, has_others: bool
@@ -103,7 +105,8 @@ class _Walk:
 
     def _holds_texts(self, folder: Path) -> bool:
         """Among texts, `gunoi` or `coș` is a label like any other."""
-        first = next(scan_folder(folder, self._options), None)
+        with closing(self.folder(folder, label=None)) as items:
+            first = next(items, None)
         return isinstance(first, Document) and not first.error
 
     def _left_out(self, name: str, path: Path, label: str | None, in_account: bool) -> bool:

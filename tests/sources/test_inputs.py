@@ -153,8 +153,10 @@ def test_an_input_within_another_has_only_its_own_label(account, tmp_path, caplo
     assert not caplog.text
 
 
-def test_a_folder_of_texts_is_no_trash_whatever_its_name(write):
+def test_a_folder_of_texts_is_no_trash_whatever_its_name(tmp_path, write):
     write({"d/drumuri/a.txt": "1", "d/gunoi/a.txt": "2", "d/Trash/a.eml": mail("x")})
+    (tmp_path / "d/Bin").symlink_to(".")
+    (tmp_path / "d/Drafts").symlink_to(".")
     assert found("d", labelled=True) == [("drumuri", "1"), ("gunoi", "2")]
 
 
