@@ -29,7 +29,7 @@ _MAIL_FIELDS = (
     *("mime-version", "content-type"),
 )
 _BARE_HEADER = re.compile(rb"[\w-]++:.*+\n\r?\n")
-_ENVELOPE = re.compile(rb"\n\r?\nFrom .*+\n[\w-]++:")
+_ENVELOPE = re.compile(rb"(?:\n\r?\n|\r\r)From [^\r\n]*+\r?\n?[\w-]++:")
 _SENDER = re.compile(rb"^From:", re.M)
 _JSON_START = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+"(?:[^"\\]|\\.)*+"\s*+:')
 _PAGE_START = re.compile(rb"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html)[\s>]", re.I)

@@ -125,6 +125,12 @@ def test_several_mails_do_not_pass_for_one(tmp_path, name, separator, cause):
     assert texts(tmp_path, mbox(b"unu", separator=separator), "a.txt") == ["unu"]
 
 
+def test_an_mbox_with_old_macintosh_line_ends_does_not_pass_for_one_mail(tmp_path):
+    data = mbox(b"unu", b"doi", separator=FROM + b"To: a\n").replace(b"\n", b"\r")
+    with pytest.raises(InputError, match="export the mailbox again"):
+        texts(tmp_path, data)
+
+
 @given(st.integers(1, 3000))
 def test_chunk_size_changes_nothing(size):
     data = mbox(b"unu", b"x" * 2500, b"From me", b"")
