@@ -88,8 +88,6 @@ class _Walk:
             stem = _folder_stem(entry.name) if is_folder else _file_stem(entry.name, suffix)
             name = maildir.folder_name(parent + stem)
             is_mailbox = is_folder or not suffix or KINDS.get(suffix) == "mbox"
-            if is_folder and not is_account and maildir.is_set_aside(name):
-                is_mailbox = not self._holds_texts(entry)
             if entry in self._options.apart or (
                 is_mailbox and self._left_out(name, entry, label, is_account)
             ):
@@ -110,10 +108,13 @@ class _Walk:
         return isinstance(first, Document) and not first.error
 
     def _left_out(self, name: str, path: Path, label: str | None, in_account: bool) -> bool:
-        # An account given as ham would bring its spam along.
-        label = self._options.label or (label if self._options.labelled else None)
-        is_misplaced = in_account and label and maildir.is_junk(name) and not maildir.is_junk(label)
-        if left_out := bool(is_misplaced) or maildir.is_set_aside(name):
+        left_out = maildir.is_set_aside(name)
+        if in_account:  # One that is given as ham would bring its spam along.
+            label = self._options.label or (label if self._options.labelled else None)
+            left_out = left_out or maildir.is_misplaced_spam(name, label)
+        elif left_out and path.is_dir():
+            left_out = not self._holds_texts(path)
+        if left_out:
             log.warning("%s: left out; name it as an input to read it", printable(path))
         return left_out
 

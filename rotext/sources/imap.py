@@ -12,7 +12,7 @@ from rotext.sources.imap_address import Address
 from rotext.sources.imap_session import Folder, RefusedError, Session
 from rotext.sources.labels import label_key
 from rotext.sources.mail import Item, RawMail
-from rotext.sources.maildir import folder_name, is_junk
+from rotext.sources.maildir import folder_name, is_misplaced_spam
 from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
@@ -47,8 +47,7 @@ def _chosen(folders: list[Folder], address: Address, label: str | None) -> list[
         raise InputError(f"no such folder; use one of {', '.join(f.name for f in folders)}")
     chosen = []
     for folder in folders:
-        is_misplaced = label and not is_junk(label) and (folder.is_junk or is_junk(folder.name))
-        if folder.is_set_aside or is_misplaced:
+        if folder.is_set_aside or is_misplaced_spam(folder.name, label, folder.is_junk):
             log.warning("%s/%s: left out; name it as an input to read it", address, folder.name)
         else:
             chosen.append(folder)

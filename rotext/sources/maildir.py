@@ -77,12 +77,18 @@ def _is_message(entry: os.DirEntry[str]) -> bool:
 
 def is_set_aside(name: str) -> bool:
     """Whether a folder is Trash, Drafts, Sent or the like, or lies within one."""
-    return any(label_key(level) in _SET_ASIDE for level in _LEVEL.split(name))
+    return _lies_within(name, _SET_ASIDE)
 
 
-def is_junk(name: str) -> bool:
-    """Whether a folder or a label is for spam, or lies within one that is."""
-    return any(label_key(level) in _JUNK for level in _LEVEL.split(name))
+def is_misplaced_spam(name: str, label: str | None, is_marked: bool = False) -> bool:
+    """Whether an account's folder holds spam, by its name or mark, but would get `label`."""
+    if not label or _lies_within(label, _JUNK):
+        return False
+    return is_marked or _lies_within(name, _JUNK)
+
+
+def _lies_within(name: str, keys: frozenset[str]) -> bool:
+    return any(label_key(level) in keys for level in _LEVEL.split(name))
 
 
 def folder_name(stored: str) -> str:
