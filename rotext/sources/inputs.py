@@ -29,6 +29,7 @@ class _Source(NamedTuple):
     items: Callable[[Options], Iterator[Item]]
     label: str | None = None
     path: Path | None = None
+    is_folder: bool = False
 
 
 class Documents(Iterator[Document]):
@@ -128,7 +129,8 @@ def _find(given: str) -> _Source | None:
         if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
             from rotext.sources.folders import scan_folder
 
-            return _Source(printable(name), partial(scan_folder, Path(name)), path=Path(name))
+            path = Path(name)
+            return _Source(printable(name), partial(scan_folder, path), path=path, is_folder=True)
         if os.path.exists(name):  # noqa: PTH110
             return _Source(printable(name), partial(scan_file, Path(name), None), path=Path(name))
     from rotext.sources import corpora
@@ -146,10 +148,12 @@ def _scan_standard_input(options: Options) -> Iterator[Item]:
 
 
 def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
-    spellings, below = Spellings(), _labelled_below(sources)
+    spellings = Spellings()
+    # Resolving paths is slow, and only a folder can hold another input.
+    below = _labelled_below(sources) if any(each.is_folder for each in sources) else {}
     for source in sources:
         own = options
-        if below and source.path and (ways := below.get(source.path.resolve())):
+        if source.is_folder and source.path and (ways := below.get(source.path.resolve())):
             own = own._replace(apart=frozenset(map(source.path.joinpath, ways)))
         if source.label:  # A table's own labels are then of no account.
             own = own._replace(labelled=False, label_column=None, label=source.label)
