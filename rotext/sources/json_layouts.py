@@ -30,8 +30,8 @@ def json_records(
     records = _records_in(first, options)
     is_record = records == first and all(isinstance(value, dict) for value in first)
     if is_record or (by_line and opening.strip() != "{" and not opening.lstrip().startswith("[")):
-        every = chain([(number, opening)], filled)
-        return ((number, value) for number, line in every for value in _values(line))
+        by_number = chain([(number, first)], ((number, _values(line)) for number, line in filled))
+        return ((number, value) for number, values in by_number for value in values)
     pieces, size = ["\n" * (number - 1), opening], len(opening)
     for line in lines:
         pieces.append(line)

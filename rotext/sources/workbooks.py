@@ -3,7 +3,14 @@
 import io
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from rotext.document import Document
 from rotext.errors import InputError, quote_names
@@ -12,15 +19,10 @@ from rotext.sources.options import Options
 from rotext.sources.streams import note_lost_letters
 from rotext.sources.tables import Row, documents_of, find_header
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineWorkbook
-
 
 def scan_workbook(
     data: bytes, name: str, label: str | None, options: Options
 ) -> Iterator[Document]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if options.sheet and options.sheet not in workbook.sheet_names:
@@ -57,8 +59,6 @@ def scan_workbook(
 
 def _sheet_rows(workbook: CalamineWorkbook, title: str, name: str, options: Options) -> list[Row]:
     """From the sheet's first row, and its first column that is in use."""
-    from python_calamine import MergedCellsNotSupported
-
     try:
         sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
         merged = sheet.merged_cell_ranges
