@@ -59,8 +59,6 @@ def _check(name: str, sink: BinaryIO) -> NoReturn:
         return send
 
     try:
-        # Pydantic would read every installed package's metadata in search of plug-ins.
-        os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
         sys.stdout = sys.stderr = StringIO()
         make_app(name, stand_in)()
     finally:

@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rotext.sources import parse_mail
@@ -53,7 +53,6 @@ def streamed(openssl):
     return base64.b64decode(openssl(f"{SIGN} -stream -binary").partition(b"\n\n")[2])
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(share=st.floats(0, 1))
 def test_a_mail_cut_short_gives_its_start(streamed, share):
     size = int(len(INNER) * share)
