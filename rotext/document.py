@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 class SpamLabel(str):
-    """A label that its source says is spam, whatever its name: IMAP's \\Junk folder."""
+    """A label that its source says is spam, whatever its name: an account's spam folder."""
 
 
 @dataclass(slots=True)

@@ -91,7 +91,7 @@ def learn(
       rotext learn spam missed.eml --model mail.rotext
     """
     from rotext.model.store import ModelExistsError
-    from rotext.sources import label_key
+    from rotext.sources.labels import Spellings
 
     if not label.strip():
         raise UsageError("the label is empty; give one such as spam")
@@ -106,9 +106,9 @@ def learn(
                 rotext.Classifier().save(model)
                 note(f"started the new model {model}")
         classifier = rotext.Classifier.load(model)
-        known = classifier.labels
+        known, spam_label = classifier.labels, classifier.spam_label
         changes = classifier.learn_many(examples)
-    if known and label_key(label) not in map(label_key, known):
+    if known and Spellings(known, spam_label)[label] not in known:
         note(f"{label} is a new label, beside {excerpt(', '.join(known), 100)}")
     summary = f"learned {changes.learned}, moved {changes.moved}, already known {changes.unchanged}"
     _print_changes(classifier, changes, summary, format)

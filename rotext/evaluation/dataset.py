@@ -1,6 +1,6 @@
 """Labelled data, read once and numbered."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -27,10 +27,11 @@ class Dataset:
     """The same number for duplicates. It does not depend on the order of the documents."""
 
     @classmethod
-    def of(cls, documents: list[Document], model_labels: Iterable[str] = ()) -> Self:
-        """A label that the model knows keeps the model's spelling."""
-        spellings = Spellings()
-        known = [spellings[label] for label in model_labels]
+    def of(
+        cls, documents: list[Document], known: Collection[str] = (), spam_label: str | None = None
+    ) -> Self:
+        """A label that is `known` to a model keeps the model's spelling."""
+        spellings = Spellings(known, spam_label)
         given = [spellings[document.label or ""] for document in documents]
         labels = sorted({*known, *given})
         return cls(

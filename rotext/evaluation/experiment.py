@@ -77,7 +77,7 @@ class Experiment:
         else:
             log.warning("a scoring-only model cannot tell whether it learned the test examples")
         split = Split(np.arange(0), np.arange(len(documents)))
-        return cls(plan, Dataset.of(documents, model.labels), [split], overlap)
+        return cls(plan, Dataset.of(documents, model.labels, model.spam_label), [split], overlap)
 
     def unknown_labels(self, model: Classifier | None) -> list[str]:
         """Says which labels are tested but not learned, or the reverse; returns the first kind."""

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self, Unpack
@@ -25,9 +25,8 @@ from rotext.model.scorer import Scorer
 from rotext.model.settings import Options, Settings
 from rotext.model.store import FORMAT, Store
 from rotext.paths import bundled
-from rotext.sources import label_key
+from rotext.sources.labels import SPAM_NAMES, Spellings, among
 
-_SPAM_NAMES = ("spam", "junk")
 _SHARED_FROM_EXAMPLES = 5
 
 
@@ -102,7 +101,9 @@ class Classifier:
     def learn_many(self, data: Data) -> Changes:
         """Reads all the data first, so that bad input changes nothing."""
         self._keeper.require_ledger(self._state)
-        return self._keeper.learn([e for _, e in as_examples(labelled(data), self.settings)])
+        examples = as_examples(labelled(data), self.settings)
+        labels = Spellings(self.labels, self.spam_label)
+        return self._keeper.learn([e._replace(label=labels[e.label]) for _, e in examples])
 
     def forget(self, document: Given) -> Changes:
         """Its last trace goes with the next refit, which a small model does at once."""
@@ -177,9 +178,8 @@ class Classifier:
 
     @property
     def spam_label(self) -> str | None:
-        by_key = {label_key(label): label for label in self.labels}
-        names = [self.settings.spam_label] if self.settings.spam_label else _SPAM_NAMES
-        return next((by_key[key] for key in map(label_key, names) if key in by_key), None)
+        names = [self.settings.spam_label] if self.settings.spam_label else SPAM_NAMES
+        return next(iter(among(self.labels, names)), None)
 
     @property
     def sure_above(self) -> dict[str, float]:
@@ -253,8 +253,7 @@ class Classifier:
         return (digest_of(as_document(item), analyzer) for item in as_items(documents))
 
 
-def _named(wanted: str, labels: Iterable[str]) -> str:
-    by_key = {label_key(label): label for label in labels}
-    if label_key(wanted) not in by_key:
-        raise UsageError(f"there is no label {wanted!r}; use one of {', '.join(by_key.values())}")
-    return by_key[label_key(wanted)]
+def _named(wanted: str, labels: Sequence[str]) -> str:
+    if not (found := among(labels, [wanted])):
+        raise UsageError(f"there is no label {wanted!r}; use one of {', '.join(labels)}")
+    return found[0]

@@ -193,7 +193,7 @@ class Keeper:
 
 
 def _news(
-    records: Records, known: Iterable[str], examples: Iterable[Example]
+    records: Records, known: Collection[str], examples: Iterable[Example]
 ) -> dict[bytes, Example]:
     """Those that the ledger lacks or has under another label. Of repeats, the last counts."""
     labels = Spellings(known)

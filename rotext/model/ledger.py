@@ -75,6 +75,8 @@ def as_examples(
         if parts:
             if not (label := " ".join(encodable(item.label or "").split())):
                 raise InputError(f"{item.id or 'an example'} has no label; give every example one")
+            if isinstance(item.label, SpamLabel):
+                label = SpamLabel(label)
             digest, date, bag = parts
             yield item, Example(digest, label, date, bag)
         elif isinstance(item, RawMail):
@@ -113,7 +115,7 @@ def distinct_examples(
     spam = None
     for item, example in track(as_examples(documents, settings, workers), "Reading"):
         label = spellings[example.label]
-        if isinstance(item.label, SpamLabel):
+        if isinstance(example.label, SpamLabel):
             spam = label
         if (first := examples.get(example.digest)) is None:
             examples[example.digest] = example._replace(label=label)

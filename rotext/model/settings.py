@@ -27,7 +27,7 @@ class Settings:
     pieces: bool = True
     """Whether a word also brings its spelling and letter pieces, where the rest allows it."""
     spam_label: str | None = None
-    """By default, a label named `spam` or `junk`."""
+    """By default, a label named `spam`, `junk` or the like."""
     min_precision: float | None = None
     """The precision that sure verdicts must reach, label by label."""
 

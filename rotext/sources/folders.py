@@ -13,6 +13,13 @@ from rotext.errors import InputError
 from rotext.sources import compression, maildir
 from rotext.sources.charsets import printable
 from rotext.sources.files import OwnOutputError, scan_file, unreadable
+from rotext.sources.folder_names import (
+    as_label,
+    folder_name,
+    is_misplaced_spam,
+    is_set_aside,
+    spam_folders,
+)
 from rotext.sources.kinds import KINDS, suffix_of
 from rotext.sources.mail import Item, RawMail
 from rotext.sources.options import Options
@@ -32,11 +39,16 @@ def scan_folder(root: Path, options: Options) -> Iterator[Item]:
 
 
 class _Walk:
+    """`spam` names the spam folders of the account that a folder lies in, or is None."""
+
     def __init__(self, options: Options) -> None:
         self._options = options
         self._entered: set[Path] = set()
+        self._done = set(options.apart)
 
-    def folder(self, path: Path, label: str | None, parent: str = "") -> Generator[Item]:
+    def folder(
+        self, path: Path, label: str | None, parent: str = "", spam: list[str] | None = None
+    ) -> Generator[Item]:
         """With no `label` yet, each entry gives its own, after the name of a `parent` mailbox."""
         real = path.resolve()
         if real in self._entered:
@@ -45,30 +57,35 @@ class _Walk:
         try:
             # Names, as a Path is ten times the size.
             entries = sorted(entry.name for entry in path.iterdir() if not is_stray(entry))
+            yield from self._maildirs(path, label)
             if maildir.is_maildir(path):
-                # Some programs keep a Maildir's folders in it without the leading dot.
-                entries = [entry for entry in entries if maildir.is_maildir(path / entry)]
-            yield from self._maildir(maildir.folders(path), label, bool(entries))
+                return
             if _is_mbox(path.name):
                 # Apple Mail keeps a mailbox's mail and its child mailboxes in one folder.
-                name = parent.removesuffix("/") or maildir.folder_name(_folder_stem(path.name))
+                name = parent.removesuffix("/") or folder_name(_stem(path))
                 own = list(filterfalse(_is_mbox, entries))
-                yield from self._entries(path, own, label or name, "")
+                yield from self._entries(path, own, label or as_label(name, spam), "", None)
                 entries = list(filter(_is_mbox, entries))
-            yield from self._entries(path, entries, label, parent)
+            if spam is not None or parent or any(map(_INBOX.fullmatch, entries)):
+                names = (folder_name(parent + _stem(path / entry)) for entry in entries)
+                spam = spam_folders([*(spam or ()), *names])
+            yield from self._entries(path, entries, label, parent, spam)
         except OSError as error:
             yield _failed(path, label, unreadable(error))
         finally:
             self._entered.remove(real)
 
-    def _maildir(
-        self, folders: list[maildir.Folder], label: str | None, has_others: bool
-    ) -> Iterator[Item]:
-        is_named = has_others or len(folders) > 1
+    def _maildirs(self, root: Path, label: str | None) -> Iterator[Item]:
+        folders = maildir.folders(root)
+        spam = spam_folders([folder.name for folder in folders])
         for name, path in folders:
-            is_wanted = maildir.is_maildir(path) and path not in self._options.apart
-            if is_wanted and not self._left_out(name, path, label, in_account=True):
-                yield from self._messages(path, label or (name if is_named else None))
+            is_wanted = path not in self._done and self._options.apart.isdisjoint(path.parents)
+            self._done.add(path)
+            if is_wanted and not self._left_out(name, path, label, spam):
+                is_alone = path == root and len(folders) == 1
+                yield from self._messages(
+                    path, label or (None if is_alone else as_label(name, spam))
+                )
 
     def _messages(self, folder: Path, label: str | None) -> Iterator[Item]:
         try:
@@ -78,27 +95,28 @@ class _Walk:
             yield _failed(folder, label, unreadable(error))
 
     def _entries(
-        self, folder: Path, entries: list[str], label: str | None, parent: str
+        self,
+        folder: Path,
+        entries: list[str],
+        label: str | None,
+        parent: str,
+        spam: list[str] | None,
     ) -> Iterator[Item]:
         few_texts = sum(suffix_of(entry) == ".txt" for entry in entries) <= _MOST_TEXT_LABELS
-        is_account = bool(parent) or any(map(_INBOX.fullmatch, entries))
         for entry in map(folder.joinpath, entries):
-            is_folder = entry.is_dir()
+            is_folder = entry.info.is_dir()
             suffix = suffix_of(entry.name)
-            stem = _folder_stem(entry.name) if is_folder else _file_stem(entry.name, suffix)
-            name = maildir.folder_name(parent + stem)
+            name = folder_name(parent + _stem(entry))
             is_mailbox = is_folder or not suffix or KINDS.get(suffix) == "mbox"
-            if entry in self._options.apart or (
-                is_mailbox and self._left_out(name, entry, label, is_account)
-            ):
+            if entry in self._done or (is_mailbox and self._left_out(name, entry, label, spam)):
                 continue
             if is_folder and _MAILBOX_SUFFIX.search(entry.name):
-                yield from self.folder(entry, label, f"{name}/")
+                yield from self.folder(entry, label, f"{name}/", spam)
             elif is_folder:
-                yield from self.folder(entry, label or name)
+                yield from self.folder(entry, label or as_label(name, spam), spam=spam)
             else:
-                names_label = few_texts or suffix != ".txt"
-                for item in self._file(entry, label or (name if names_label else None)):
+                own = as_label(name, spam) if few_texts or suffix != ".txt" else None
+                for item in self._file(entry, label or own):
                     yield item if label else _unless_loose(item, entry, suffix)
 
     def _holds_texts(self, folder: Path) -> bool:
@@ -107,14 +125,12 @@ class _Walk:
             first = next(items, None)
         return isinstance(first, Document) and not first.error
 
-    def _left_out(self, name: str, path: Path, label: str | None, in_account: bool) -> bool:
-        left_out = maildir.is_set_aside(name)
-        if in_account:  # One that is given as ham would bring its spam along.
-            label = self._options.label or (label if self._options.labelled else None)
-            left_out = left_out or maildir.is_misplaced_spam(name, label)
-        elif left_out and path.is_dir():
+    def _left_out(self, name: str, path: Path, label: str | None, spam: list[str] | None) -> bool:
+        label = self._options.label or (label if self._options.labelled else None)
+        left_out = is_set_aside(name)
+        if left_out and spam is None and path.is_dir():
             left_out = not self._holds_texts(path)
-        if left_out:
+        if left_out := left_out or is_misplaced_spam(name, label, spam):
             log.warning("%s: left out; name it as an input to read it", printable(path))
         return left_out
 
@@ -144,10 +160,8 @@ def _unless_loose(item: Item, entry: Path, suffix: str) -> Item:
     return item if suffix == ".txt" else replace(item, label=None)
 
 
-def _folder_stem(name: str) -> str:
-    return _MAILBOX_SUFFIX.sub("", name)
-
-
-def _file_stem(name: str, suffix: str) -> str:
-    name = compression.SUFFIX.sub("", name)
+def _stem(entry: Path) -> str:
+    if entry.info.is_dir():
+        return _MAILBOX_SUFFIX.sub("", entry.name)
+    name, suffix = compression.SUFFIX.sub("", entry.name), suffix_of(entry.name)
     return name[: -len(suffix)] if suffix in KINDS or suffix == ".txt" else name

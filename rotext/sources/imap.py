@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 
-from rotext.document import Document, SpamLabel
+from rotext.document import Document
 from rotext.errors import InputError
+from rotext.sources.folder_names import as_label, folder_name, is_misplaced_spam, spam_folders
 from rotext.sources.imap_address import Address
 from rotext.sources.imap_session import Folder, RefusedError, Session
 from rotext.sources.labels import label_key
 from rotext.sources.mail import Item, RawMail
-from rotext.sources.maildir import folder_name, is_misplaced_spam
 from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
@@ -24,10 +24,15 @@ def scan_imap(address: Address, password: str, options: Options) -> Iterator[Ite
     """The mail of the folder in the address, or else of all but Trash, Sent and the like."""
     with closing(Session(address, password)) as session:
         folders = session.folders()
-        # Servers often mark both Junk and Spam, and a model has one spam label.
-        spam = next((SpamLabel(f.name) for f in folders if f.is_junk and not f.is_set_aside), None)
-        for folder in _chosen(folders, address, options.label):
-            yield from _scan(session, folder, spam if spam and folder.is_junk else folder.name)
+        spam = spam_among_folders(folders)
+        for folder in _chosen(folders, address, options.label, spam):
+            yield from _scan(session, folder, as_label(folder.name, spam))
+
+
+def spam_among_folders(folders: list[Folder]) -> list[str]:
+    """Their names, those that the server marks first."""
+    usable = [folder for folder in folders if not folder.is_set_aside]
+    return spam_folders([f.name for f in usable], [f.name for f in usable if f.is_junk])
 
 
 def find_folder(folders: list[Folder], name: str) -> Folder | None:
@@ -40,14 +45,16 @@ def _levels(name: str) -> list[str]:
     return _SEPARATOR.split(label_key(name))
 
 
-def _chosen(folders: list[Folder], address: Address, label: str | None) -> list[Folder]:
+def _chosen(
+    folders: list[Folder], address: Address, label: str | None, spam: list[str]
+) -> list[Folder]:
     if address.folder:
         if folder := find_folder(folders, folder_name(address.folder)):
             return [folder]
         raise InputError(f"no such folder; use one of {', '.join(f.name for f in folders)}")
     chosen = []
     for folder in folders:
-        if folder.is_set_aside or is_misplaced_spam(folder.name, label, folder.is_junk):
+        if folder.is_set_aside or is_misplaced_spam(folder.name, label, spam):
             log.warning("%s/%s: left out; name it as an input to read it", address, folder.name)
         else:
             chosen.append(folder)

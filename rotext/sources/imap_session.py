@@ -12,10 +12,10 @@ from imapclient.exceptions import LoginError
 
 from rotext.document import Document
 from rotext.errors import InputError
+from rotext.sources.folder_names import INBOX, folder_name, is_set_aside
 from rotext.sources.imap_address import PASSWORD_SOURCES, Address, typed_password
 from rotext.sources.limits import MAX_MESSAGE_BYTES, MEGABYTE, too_large
 from rotext.sources.mail import Item, RawMail
-from rotext.sources.maildir import INBOX, folder_name, is_set_aside
 
 _TIMEOUT = SocketTimeout(connect=20, read=120)
 # Servers limit the length of a command, and imaplib that of a reply.

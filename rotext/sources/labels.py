@@ -1,10 +1,16 @@
-"""When two spellings are one label."""
+"""When two spellings are one label, and which labels mean spam and good mail."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from rotext.document import SpamLabel
 from rotext.romanian import fold
 
+SPAM_NAMES = (
+    *("Spam", "Junk", "Junk E-mail", "Junk Email", "Junk Mail"),
+    *("E-mail nedorit", "Poștă electronică nedorită"),  # Outlook's
+)
+HAM_NAMES = ("Inbox", "ham", "nu spam", "nu-spam", "non spam", "non-spam", "not spam", "not-spam")
 # pandas writes the label 1 as 1.0 in a column that has a gap. Three zeros would be a thousand.
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
 
@@ -16,12 +22,30 @@ def label_key(label: str) -> str:
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
 
 
-class Spellings(dict[str, str]):
-    """Maps each spelling of a label to the first one that was asked for."""
+def among(labels: Iterable[str], names: Iterable[str]) -> list[str]:
+    """The labels that are spellings of these names, in the order of the names."""
+    keys = {label: label_key(label) for label in labels}
+    return [label for key in map(label_key, names) for label in keys if keys[label] == key]
 
-    def __init__(self, known: Iterable[str] = ()) -> None:
+
+class Spellings(dict[str, str]):
+    """Maps each spelling of a label to the first one that was asked for.
+
+    All spam folders are one label. Given a model's labels and its `spam_label`, the names `spam`
+    and `ham` stand for its labels of that meaning.
+    """
+
+    def __init__(self, known: Collection[str] = (), spam_label: str | None = None) -> None:
         self._by_key = {label_key(label): label for label in known}
+        if spam_label:
+            self._by_key.setdefault("spam", spam_label)
+            for ham in among(known, HAM_NAMES):
+                self._by_key.setdefault("ham", ham)
 
     def __missing__(self, label: str) -> str:
-        self[label] = self._by_key.setdefault(label_key(label), " ".join(label.split()))
+        key = label_key(label)
+        spelt = self._by_key.get(key) or " ".join(label.split())
+        if isinstance(label, SpamLabel):
+            spelt = self._by_key.setdefault("spam", spelt)
+        self[label] = self._by_key.setdefault(key, spelt)
         return self[label]

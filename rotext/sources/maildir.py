@@ -1,35 +1,20 @@
-"""Maildir and Maildir++, and the names of mail folders."""
+"""Maildirs, in the layouts of mail servers, mail programs and synchronisers."""
 
 import os
 import re
-from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from rotext.paths import is_denied
-from rotext.sources.charsets import printable
-from rotext.sources.labels import label_key
+from rotext.sources.folder_names import INBOX, folder_name
 from rotext.sources.strays import is_stray, is_stray_file
 
-INBOX = "Inbox"
-_SET_ASIDE_NAMES = (
-    *("Trash", "Bin", "Deleted", "Deleted Items", "Deleted Messages"),
-    *("Coș", "Coș de gunoi", "Coșul de gunoi", "Gunoi", "Șterse", "Elemente șterse"),
-    *("Mesaje șterse", "Drafts", "Draft", "Templates", "Outbox", "Unsent Messages"),
-    *("Ciorne", "Schițe", "Mesaje nefinalizate", "Șabloane", "Mesaje netrimise"),
-    *("Sent", "Sent Items", "Sent Mail", "Sent-Mail", "Sent Messages"),
-    *("Trimise", "Elemente trimise", "Mesaje trimise", "Expediate"),
-    *("All Mail", "Toate mesajele"),  # Gmail's copy of every other folder
-)
-_SET_ASIDE = frozenset(map(label_key, _SET_ASIDE_NAMES))
-JUNK_NAMES = ("Junk", "Spam", "Junk E-mail", "Junk Email", "E-mail nedorit")
-_JUNK = frozenset(map(label_key, JUNK_NAMES))
-_SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
-_LEVEL = re.compile(r"[./]")
-_COMMON_PARENT = re.compile(r"^(?:inbox|\[gmail\]|\[google mail\])[./](?=.)", re.I)
+PLACES = ("tmp", "new", "cur")
 _TRASHED = re.compile(r"[:;!]2,[A-S]*T")
+# KMail keeps a folder's children in .NAME.directory, and Thunderbird in NAME.sbd.
+_AROUND_A_LEVEL = re.compile(r"(?<![^/])\.+|\.(?:directory|sbd)(?=/)")
 
 
 class Folder(NamedTuple):
@@ -44,7 +29,7 @@ def is_maildir(path: Path) -> bool:
     A folder that cannot be entered counts as one, so that it is reported and not passed over.
     """
     if is_denied(path / "cur"):
-        return path.name not in ("cur", "new", "tmp", "lost+found")
+        return path.name not in (*PLACES, "lost+found")
     if (path / "cur").is_dir():
         return True
     # On its own, `new` may be a label beside others.
@@ -53,13 +38,46 @@ def is_maildir(path: Path) -> bool:
     )
 
 
+def inbox_of(root: Path) -> Path | None:
+    """An account is itself a Maildir, or holds one named INBOX."""
+    if is_maildir(root):
+        return root
+    named = (path for path in _directories(root) if path.name.lower() == "inbox")
+    return next(filter(is_maildir, named), None)
+
+
 def folders(root: Path) -> list[Folder]:
-    """The inbox, then every Maildir++ folder by name, Trash and the like included."""
-    below = (path for path in root.iterdir() if path.name.startswith(".") and is_maildir(path))
-    return [
-        Folder(INBOX, root),
-        *sorted(Folder(folder_name(path.name[1:]), path) for path in below),
-    ]
+    """The inbox, then every other folder by name, Trash and the like included.
+
+    With no inbox, which a copy may have lost, only the dotted folders of Maildir++ count.
+    """
+    inbox = inbox_of(root)
+    tops = [path for path in _directories(root) if inbox or path.name.startswith(".")]
+    others = sorted(
+        Folder(folder_name(_AROUND_A_LEVEL.sub("", path.relative_to(root).as_posix())), path)
+        for path in _maildirs(tops, {root.resolve()})
+        if path != inbox
+    )
+    return [Folder(INBOX if inbox == root else inbox.name, inbox), *others] if inbox else others
+
+
+def _maildirs(paths: list[Path], entered: set[Path]) -> Iterator[Path]:
+    """Among these and at any depth below. Hidden folders and links may hold anything else."""
+    for path in paths:
+        if is_found := is_maildir(path):
+            yield path
+        is_parent = not (is_stray(path) or path.is_symlink()) or path.suffix == ".directory"
+        if (is_found or is_parent) and (real := path.resolve()) not in entered:
+            entered.add(real)
+            yield from _maildirs(_directories(path), entered)
+
+
+def _directories(path: Path) -> list[Path]:
+    """Less a Maildir's own three. What cannot be listed is reported by whoever reads it."""
+    with suppress(OSError), os.scandir(path) as entries:
+        own = PLACES if is_maildir(path) else ()
+        return sorted(path / e.name for e in entries if e.name not in own and e.is_dir())
+    return []
 
 
 def messages(folder: Path) -> Iterator[Path]:
@@ -73,31 +91,3 @@ def messages(folder: Path) -> Iterator[Path]:
 
 def _is_message(entry: os.DirEntry[str]) -> bool:
     return entry.is_file() and not is_stray_file(entry.name) and not _TRASHED.search(entry.name)
-
-
-def is_set_aside(name: str) -> bool:
-    """Whether a folder is Trash, Drafts, Sent or the like, or lies within one."""
-    return _lies_within(name, _SET_ASIDE)
-
-
-def is_misplaced_spam(name: str, label: str | None, is_marked: bool = False) -> bool:
-    """Whether an account's folder holds spam, by its name or mark, but would get `label`."""
-    if not label or _lies_within(label, _JUNK):
-        return False
-    return is_marked or _lies_within(name, _JUNK)
-
-
-def _lies_within(name: str, keys: frozenset[str]) -> bool:
-    return any(label_key(level) in keys for level in _LEVEL.split(name))
-
-
-def folder_name(stored: str) -> str:
-    """A folder's name as its owner sees it, from its name on disk (modified UTF-7 or not)."""
-    return _COMMON_PARENT.sub("", _SHIFTED.sub(_unshift, printable(stored)))
-
-
-def _unshift(shifted: re.Match[str]) -> str:
-    try:
-        return b64decode(shifted[1] + "==", "+,").decode("utf-16-be") if shifted[1] else "&"
-    except ValueError:
-        return shifted[0]

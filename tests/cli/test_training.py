@@ -75,6 +75,19 @@ def test_a_mistyped_label_does_not_pass_in_silence(cli, model_file):
     assert "spma is a new label, beside ham, spam" in notes
 
 
+def test_spam_and_ham_stand_for_the_labels_of_an_account(cli, mails):
+    names = {"spam": "E-mail nedorit", "ham": "Inbox"}
+    model = Classifier.train((mail, names[mail.label]) for mail in mails[::5])
+    model.save(cli.folder / "m")
+    for name, label in names.items():
+        assert "new label" not in cli("learn", name, PRIZE, "-m", "m").stderr
+        assert model.learned_labels([PRIZE.read_bytes()]) == [label]
+    assert cli.json("info", "-m", "m")["spam_label"] == "E-mail nedorit"
+    result = cli.json("evaluate", "mail", "-m", "m")
+    assert list(result["labels"]) == ["E-mail nedorit", "Inbox"]
+    assert result["labels"]["Inbox"]["support"] == sum(mail.label == "ham" for mail in mails)
+
+
 def test_learning_a_maildir_as_ham_leaves_its_spam_alone(cli):
     box = mailbox.Maildir(cli.folder / "M")
     box.add("Subject: raport\n\ngata")

@@ -6,8 +6,10 @@ import sys
 
 import pytest
 
+from rotext.document import SpamLabel
 from rotext.errors import InputError, UsageError
 from rotext.sources import RawMail, label_key, load, maildir, read, scan
+from rotext.sources.folder_names import folder_name
 
 
 def mail(text):
@@ -153,6 +155,54 @@ def test_an_input_within_another_has_only_its_own_label(account, tmp_path, caplo
     assert not caplog.text
 
 
+@pytest.mark.parametrize(
+    "nested", ["Acte/2027", "Acte/.2027", ".Acte.directory/2027", "Acte.sbd/2027"]
+)
+@pytest.mark.parametrize("inbox", ["", "Inbox"])
+def test_nested_maildirs_are_labels(inbox, nested, tmp_path, write):
+    write({f"M/{inbox}/cur/1": mail("1"), f"M/{nested}/cur/2": mail("2"), "M/.git/a/cur/3": "x"})
+    write({"M/rotext-journal.sqlite": "x"})
+    (tmp_path / "M" / nested / "up").symlink_to(tmp_path)
+    assert found("M") == [("Inbox", "1"), ("Acte/2027", "2")]
+    parent = (tmp_path / "M" / nested).parent
+    assert found("a=M", f"b={parent}") == [("a", "1"), ("b", "2")]
+
+
+@pytest.mark.parametrize(
+    "layout", ["{}/cur/1", "{}/1.eml", "{}.mbox/Data/1.eml", "{}.mbox", "{}"], ids=str
+)
+@pytest.mark.parametrize(
+    ("folders", "labels"),
+    [
+        (["Bulk", "Junk", "spam"], ["Bulk", "Junk", "Junk"]),
+        (["E-mail nedorit"], ["E-mail nedorit"]),
+        (["Bulk"], ["Bulk"]),
+    ],
+)
+def test_the_spam_folders_of_an_account_are_one_label(layout, folders, labels, write):
+    form = mail if "/" in layout else mbox
+    write({f"d/{layout.format(name)}": form(name) for name in ["Inbox", *folders]})
+    given = {document.text: document.label for document in read("d", labelled=True)}
+    assert [given[name] for name in folders] == labels
+    good = [name for name, label in given.items() if not isinstance(label, SpamLabel)]
+    assert sorted(good) == (["Bulk", "Inbox"] if "Junk" in folders else ["Inbox"])
+    assert [text for _, text in found("ham=d", labelled=True)] == good
+
+
+def test_spam_is_one_label_across_inputs(write):
+    write({"a/Inbox": mbox("1"), "a/Junk": mbox("2"), "b/Inbox": mbox("3"), "b/Bulk": mbox("4")})
+    write({"c.mbox": mbox("5"), "d.csv": "text,label\n6,spam\n7,junk\n8,bulk\n"})
+    labels = [label for label, _ in found("a", "b", "spam=c.mbox")]
+    assert labels == ["Inbox", "Junk", "Junk", "Inbox", "Junk"]
+    assert [label for label, _ in found("d.csv")] == ["spam", "junk", "bulk"]
+
+
+def test_spam_is_not_learned_as_good_mail_at_any_depth(write):
+    write({"d/inbox/1": mail("1"), "d/inbox/spam/2": mail("2")})
+    write({"e/Prieteni": mbox("3"), "e/Junk": mbox("4")})
+    assert found("d", "ham=e", labelled=True) == [("inbox", "1"), ("ham", "3")]
+
+
 def test_a_folder_of_texts_is_no_trash_whatever_its_name(tmp_path, write):
     write({"d/drumuri/a.txt": "1", "d/gunoi/a.txt": "2", "d/Trash/a.eml": mail("x")})
     (tmp_path / "d/Bin").symlink_to(".")
@@ -203,7 +253,7 @@ def test_apple_mail(write, caplog):
     [("&AhgAIA-x", "Ș x"), ("R&-D", "R&D"), ("A&B-C", "A&B-C"), ("INBOX.a", "a")],
 )
 def test_folder_names(stored, name):
-    assert maildir.folder_name(stored) == name
+    assert folder_name(stored) == name
 
 
 def test_unreadable_file_does_not_stop_a_folder(tmp_path, write, caplog):

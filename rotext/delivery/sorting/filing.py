@@ -3,12 +3,11 @@
 import re
 
 from rotext.model.classifier import Classifier
-from rotext.sources.imap import find_folder
+from rotext.sources.folder_names import INBOX, is_set_aside
+from rotext.sources.imap import find_folder, spam_among_folders
 from rotext.sources.imap_session import Folder
-from rotext.sources.labels import label_key
-from rotext.sources.maildir import INBOX, JUNK_NAMES, is_set_aside
+from rotext.sources.labels import HAM_NAMES, among
 
-_INBOX_NAMES = ("inbox", "ham", "nuspam", "nu-spam", "nonspam", "non-spam", "notspam", "not-spam")
 # No part of a Maildir, separator, wildcard or mark of a namespace, and short enough for a file.
 _PLAIN_NAME = re.compile(r"(?!(?:cur|new|tmp)$)\w[\w &+,'()-]{0,49}")
 
@@ -18,7 +17,7 @@ class Filing:
         self._inbox, *self._folders = folders
         self._spam = classifier.spam_label
         others = [label for label in classifier.labels if label != self._spam]
-        self._own = [label for key in _INBOX_NAMES for label in others if label_key(label) == key]
+        self._own = among(others, HAM_NAMES)
         # The opposite of spam, under whatever name, is the inbox.
         if len(others) == 1 and not find_folder(self._folders, others[0]):
             self._own = others
@@ -39,5 +38,6 @@ class Filing:
     def _junk(self, label: str) -> Folder:
         usable = [folder for folder in self._folders if not folder.is_set_aside]
         marked = [folder for folder in usable if folder.is_junk]
-        named = (find_folder(marked or usable, name) for name in (label, *JUNK_NAMES))
-        return next(filter(None, named), marked[0] if marked else Folder(JUNK_NAMES[0], ""))
+        names = label, *spam_among_folders(usable)
+        named = (find_folder(marked or usable, name) for name in names)
+        return next(filter(None, named), Folder("Junk", ""))

@@ -2,9 +2,12 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import filterfalse
 from pathlib import Path
+from unicodedata import combining, normalize
 from uuid import uuid4
 
 from imapclient import imap_utf7
@@ -16,14 +19,15 @@ from rotext.errors import InputError, UsageError
 from rotext.sources import maildir
 from rotext.sources.charsets import printable
 from rotext.sources.files import unreadable
+from rotext.sources.folder_names import INBOX, is_set_aside, is_shifted
 from rotext.sources.imap_session import Folder, RefusedError
 from rotext.sources.mail import Item, RawMail
 from rotext.sources.streams import open_chunks, read_whole
 
-_PLACES = ("tmp", "new", "cur")
 _FLAGS = re.compile(r"([:;!]2,)([A-Za-z]*)$")
 # mbsync keeps a mail's number within its folder in the name, and fails on a number seen twice.
 _SYNC_UID = re.compile(r",U=[0-9]+")
+_PREFIX = re.compile(r"\.?(?:inbox[./]\.?)?", re.I)
 # A folder's time of change may be this coarse.
 _CLOCK_SECONDS = 2
 
@@ -33,7 +37,7 @@ class MaildirMailbox:
 
     def __init__(self, path: Path) -> None:
         self._root, inbox = _layout(path)
-        self.inbox = Folder(maildir.INBOX, inbox)
+        self.inbox = Folder(INBOX, inbox)
         self._listings: dict[Folder, dict[str, Path]] = {}
         self._taken: dict[Path, set[str]] = {}
 
@@ -48,15 +52,10 @@ class MaildirMailbox:
 
     def folders(self) -> list[Folder]:
         self._taken.clear()
-        named = [
-            (maildir.folder_name(path.name.removeprefix(".")), path.name)
-            for path in sorted(self._root.iterdir())
-            if path.name != self.inbox.stored and maildir.is_maildir(path)
-        ]
-        return [self.inbox, *(Folder(n, stored, maildir.is_set_aside(n)) for n, stored in named)]
+        return [self.inbox, *self._others()]
 
     def create(self, name: str) -> Folder:
-        folder = Folder(name, name if self.inbox.stored else "." + imap_utf7.encode(name).decode())
+        folder = Folder(name, self._stored(name))
         with _refusals():
             make_folder(self._path(folder))
             self._complete(self._path(folder))
@@ -114,6 +113,25 @@ class MaildirMailbox:
     def close(self) -> None:
         """Nothing is kept open."""
 
+    def _others(self) -> list[Folder]:
+        return [
+            Folder(name, path.relative_to(self._root).as_posix(), is_set_aside(name))
+            for name, path in maildir.folders(self._root)
+            if path != self._path(self.inbox)
+        ]
+
+    def _stored(self, name: str) -> str:
+        """In the manner of the other folders, or the program that keeps them would not show it."""
+        others = [folder.stored for folder in self._others()]
+        prefixes = Counter(found[0] for found in map(_PREFIX.match, others) if found)
+        prefix = max(prefixes, key=prefixes.__getitem__, default="" if self.inbox.stored else ".")
+        if not all(map(str.isascii, others)):
+            return prefix + name
+        if self.inbox.stored and not any(map(is_shifted, others)):
+            # Some synchronisers want UTF-8 and some IMAP's UTF-7, and nothing here tells which.
+            name = "".join(filterfalse(combining, normalize("NFD", name)))
+        return f"{prefix}{imap_utf7.encode(name).decode()}"
+
     def _path(self, folder: Folder) -> Path:
         return self._root / folder.stored
 
@@ -145,7 +163,7 @@ class MaildirMailbox:
 
     @staticmethod
     def _complete(path: Path) -> None:
-        for place in _PLACES:
+        for place in maildir.PLACES:
             make_folder(path / place)
 
 
@@ -156,19 +174,26 @@ def _key(name: str) -> str:
 
 def _layout(path: Path) -> tuple[Path, str]:
     """The folder that holds the folders, and the inbox's name in it."""
-    if not maildir.is_maildir(path):
-        for entry in sorted(path.iterdir()) if path.is_dir() else ():
-            if entry.name.lower() == "inbox" and maildir.is_maildir(entry):
-                return path, entry.name
+    if not (inbox := maildir.inbox_of(path)):
         raise InputError(
             f"{printable(path)} is not a Maildir; give a folder that holds cur and new, "
             "or imaps://user@host"
         )
-    if path.name.startswith(".") and maildir.is_maildir(path.parent):
-        raise UsageError(f"only the inbox is sorted; give {printable(path.parent)}")
-    if path.name.lower() == "inbox" and len(list(path.parent.glob("*/cur"))) > 1:
-        return path.parent, path.name
+    if inbox != path:
+        return path, inbox.name
+    if path.name.lower() == "inbox":
+        beside = (*path.parent.glob("*/cur"), *path.parent.glob("[[]G*]/*/cur"))
+        return (path.parent, path.name) if len(beside) > 1 else (path, "")
+    if account := _account_around(path):
+        raise UsageError(f"only the inbox is sorted; give {printable(account)}")
     return path, ""
+
+
+def _account_around(path: Path) -> Path | None:
+    """None for what is plainly an account itself, whatever lies beside it."""
+    if path.name.lower() in ("maildir", ".maildir") or any(path.glob(".*/cur")):
+        return None
+    return next(filter(maildir.inbox_of, path.parents[:2]), None)
 
 
 @contextmanager

@@ -24,7 +24,8 @@ PASSWORD = "parolă-secretă"
 PATIENCE = 60
 CERTIFY = (
     "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
-    "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem"
+    "-subj /CN=test -keyout key.pem -out certificate.pem "
+    "-addext subjectAltName=IP:127.0.0.1,DNS:127.0.0.1"  # mbsync reads only names.
 )
 KINDS = {
     "full": "",

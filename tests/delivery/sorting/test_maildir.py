@@ -49,7 +49,7 @@ def test_folders_may_lie_beside_the_inbox_as_mbsync_keeps_them(given, tmp_path, 
     (tmp_path / "Mail/INBOX/cur/2.host,U=8:2,").write_bytes(mail("Bancă"))
     sort(tmp_path / "Mail" / given, model)
     found = sorted(str(path.relative_to(tmp_path)) for path in tmp_path.glob("Mail/*/cur/*"))
-    assert found == ["Mail/Bancă/cur/2.host:2,", "Mail/Facturi/cur/1.host:2,S"]
+    assert found == ["Mail/Banca/cur/2.host:2,", "Mail/Facturi/cur/1.host:2,S"]
 
 
 def test_a_folder_is_not_sorted_as_if_it_were_the_inbox(maildir, model, mail):
@@ -57,6 +57,35 @@ def test_a_folder_is_not_sorted_as_if_it_were_the_inbox(maildir, model, mail):
     with pytest.raises(UsageError, match=f"only the inbox is sorted; give {maildir.root}$"):
         sort(maildir.path("Facturi"), model)
     assert maildir.contents() == {"Facturi": [bill]}
+
+
+@pytest.mark.parametrize("folder", ["Facturi", "Acte/2027"])
+def test_nor_is_a_folder_beside_the_inbox(folder, tmp_path, model):
+    for name in ("INBOX", folder, "Maildir"):
+        (tmp_path / "Mail" / name / "cur").mkdir(parents=True)
+    with pytest.raises(UsageError, match=f"only the inbox is sorted; give {tmp_path}/Mail$"):
+        sort(tmp_path / "Mail" / folder, model)
+    assert sort(tmp_path / "Mail/Maildir", model) == []
+
+
+@pytest.mark.parametrize(
+    ("inbox", "other", "new"),
+    [
+        ("", ".Acte", ".Banc&AQM-"),
+        ("", ".Plăți", ".Bancă"),
+        ("", "Acte", "Banc&AQM-"),
+        ("", ".INBOX.Acte", ".INBOX.Banc&AQM-"),
+        ("INBOX", "INBOX.Ac&Ahs-iuni", "INBOX.Banc&AQM-"),
+        ("INBOX", "Plăți", "Bancă"),
+        ("INBOX", "[Gmail]/Spam", "Banca"),
+    ],
+)
+def test_a_new_folder_is_named_like_the_others(inbox, other, new, tmp_path, model, mail):
+    for name in (inbox, other):
+        (tmp_path / "Mail" / name / "cur").mkdir(parents=True)
+    (tmp_path / "Mail" / inbox / "cur/1.host:2,").write_bytes(mail("Bancă"))
+    sort(tmp_path / "Mail" / inbox, model)
+    assert (tmp_path / "Mail" / new / "cur/1.host:2,").exists()
 
 
 def test_spam_goes_to_a_new_junk_folder_if_there_is_none(maildir, model):

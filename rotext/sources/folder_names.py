@@ -1,0 +1,74 @@
+"""The names of mail folders, and what they say of the mail within."""
+
+import re
+from base64 import b64decode
+from collections.abc import Collection, Iterable
+
+from rotext.document import SpamLabel
+from rotext.sources.charsets import printable
+from rotext.sources.labels import HAM_NAMES, SPAM_NAMES, among, label_key
+
+INBOX = "Inbox"
+_SET_ASIDE_NAMES = (
+    *("Trash", "Bin", "Deleted", "Deleted Items", "Deleted Messages"),
+    *("Coș", "Coș de gunoi", "Coșul de gunoi", "Gunoi", "Șterse", "Elemente șterse"),
+    *("Mesaje șterse", "Drafts", "Draft", "Templates", "Outbox", "Unsent Messages"),
+    *("Ciorne", "Schițe", "Mesaje nefinalizate", "Șabloane", "Mesaje netrimise"),
+    *("Sent", "Sent Items", "Sent Mail", "Sent-Mail", "Sent Messages"),
+    *("Trimise", "Elemente trimise", "Mesaje trimise", "Expediate"),
+    *("All Mail", "Toate mesajele"),  # Gmail's copy of every other folder
+)
+_SET_ASIDE = frozenset(map(label_key, _SET_ASIDE_NAMES))
+_SPAM = frozenset(map(label_key, SPAM_NAMES))
+_YAHOO_SPAM_NAMES = ("Bulk", "Bulk Mail")
+_SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
+_LEVEL = re.compile(r"[./]")
+_COMMON_PARENT = re.compile(r"^(?:inbox|\[gmail\]|\[google mail\])[./](?=.)", re.I)
+# These show mail of other folders. Without Gmail's prefix they would pass for the owner's.
+_GMAIL_VIEW = re.compile(r"\[g(?:oogle )?mail\][./](?:starred|cu stea|importante?)", re.I)
+
+
+def folder_name(stored: str) -> str:
+    """A folder's name as its owner sees it, from its name on disk (modified UTF-7 or not)."""
+    name = _SHIFTED.sub(_unshift, printable(stored))
+    return name if _GMAIL_VIEW.fullmatch(name) else _COMMON_PARENT.sub("", name)
+
+
+def is_shifted(stored: str) -> bool:
+    """Whether the name shows that it is in IMAP's modified UTF-7."""
+    return _SHIFTED.sub(_unshift, stored) != stored
+
+
+def is_set_aside(name: str) -> bool:
+    """Whether a folder is Trash, Drafts, Sent or the like, or lies within one."""
+    return _lies_within(name, _SET_ASIDE) or _GMAIL_VIEW.fullmatch(name) is not None
+
+
+def spam_folders(names: Collection[str], marked: Iterable[str] = ()) -> list[str]:
+    """Among an account's folders. Beside another, a folder named as Yahoo's is the owner's own."""
+    return [*marked, *among(names, SPAM_NAMES)] or among(names, _YAHOO_SPAM_NAMES)
+
+
+def as_label(name: str, spam: Collection[str] | None) -> str:
+    return SpamLabel(name) if spam and name in spam else name
+
+
+def is_misplaced_spam(name: str, label: str | None, spam: Collection[str] | None) -> bool:
+    """Whether a folder holds spam, but would get `label`.
+
+    With no account's `spam` folders to go by, only a label for good mail is surely wrong.
+    """
+    if not label or not (name in (spam or ()) or _lies_within(name, _SPAM)):
+        return False
+    return bool(among([label], HAM_NAMES)) if spam is None else not _lies_within(label, _SPAM)
+
+
+def _lies_within(name: str, keys: frozenset[str]) -> bool:
+    return any(label_key(level) in keys for level in _LEVEL.split(name))
+
+
+def _unshift(shifted: re.Match[str]) -> str:
+    try:
+        return b64decode(shifted[1] + "==", "+,").decode("utf-16-be") if shifted[1] else "&"
+    except ValueError:
+        return shifted[0]
