@@ -41,6 +41,7 @@ SMALL_SIZE, SMALL_DRAWS = 20, 5
 COMMONEST, RAREST = 400, 20
 MAIL_SPLITS = 10
 OLDER_SHARES = (0.4, 0.5, 0.6, 0.7, 0.8)
+MISFILED_SHARES, MISFILED_DRAWS = (0.01, 0.03, 0.1), 5
 FEW_MAILS, FEW_DRAWS = [(10, 10), (20, 20), (50, 50), (200, 200), (20, 100), (100, 20)], 20
 HAM_LOST = 2
 
@@ -166,6 +167,10 @@ def later(data: Path) -> None:
     print_mail("Tested on later mail", np.mean(splits, axis=0).tolist())
 
 
+def lost_and_missed(draws: list[list[list[float]]]) -> list[str]:
+    return [f"{lost:.2%} / {missed:.0%}" for *_, lost, missed in np.mean(draws, axis=0)]
+
+
 def few(data: Path) -> None:
     train, test = mails_of(data, "train"), mails_of(data, "test")
     ham, spam = (labelled(label, train) for label in LABELS)
@@ -175,8 +180,22 @@ def few(data: Path) -> None:
             trained_then_tested(draw.sample(ham, hams) + draw.sample(spam, spams), test)
             for draw in map(random.Random, range(FEW_DRAWS))
         ]
-        cells = [f"{lost:.2%} / {missed:.0%}" for *_, lost, missed in np.mean(draws, axis=0)]
-        rows.append([f"{hams} ham, {spams} spam", *cells])
+        rows.append([f"{hams} ham, {spams} spam", *lost_and_missed(draws)])
+    print_table(["Ham lost / spam missed", "bogofilter", "rotext"], rows)
+
+
+def misfiled(data: Path) -> None:
+    """Some of the training spam is given as ham, as if it had been left in the inbox."""
+    train, test = mails_of(data, "train"), mails_of(data, "test")
+    ham, spam = (labelled(label, train) for label in LABELS)
+    rows = []
+    for share in MISFILED_SHARES:
+        draws, count = [], round(share * len(spam))
+        for seed in range(MISFILED_DRAWS):
+            drawn = random.Random(seed).sample(spam, len(spam))
+            left = [mail._replace(label="ham") for mail in drawn[:count]]
+            draws.append(trained_then_tested(ham + left + drawn[count:], test))
+        rows.append([f"{share:.0%} of the spam", *lost_and_missed(draws)])
     print_table(["Ham lost / spam missed", "bogofilter", "rotext"], rows)
 
 
@@ -211,9 +230,8 @@ def starter(data: Path) -> None:
 
 
 def main() -> None:
-    data, parts = data_and_parts(
-        __doc__, text, small, imbalanced, calibration, mail, resplit, later, few, online, starter
-    )
+    of_mail = mail, resplit, later, few, misfiled, online, starter
+    data, parts = data_and_parts(__doc__, text, small, imbalanced, calibration, *of_mail)
     for part in parts:
         part(data)
 

@@ -16,6 +16,8 @@ _USUAL_LEAD = 3
 _FEWEST_FOR_SURE = 3
 _SPAM_DOUBT = 0.01
 _ENOUGH_HAM = 100
+# If both kinds of margin are normal, these lose at most about as much ham as is allowed above.
+_LEAST_OVERLAP, _OVERLAP_A_MISS, _UNSEEN_MISSES = 0.05, 7, 2
 
 
 def softmax(logits: Floats) -> Floats:
@@ -41,6 +43,16 @@ def _spam_floor(ham: int, spam: int) -> float:
     doubt = _SPAM_DOUBT * min(1, ham / _ENOUGH_HAM)
     # A model that saw more spam than ham leans towards spam, and must make up for it.
     return 1 - doubt * min(1, ham / max(spam, 1))
+
+
+def _typical_spam(caught: NDArray[np.float32], ham: int, spam: int) -> float:
+    """The probability above which a ham is more likely a spam that was left in the inbox.
+
+    Good mail reaches the further into the spam, the more spam the model misses or the less it saw.
+    """
+    doubt = 1 - len(caught) / max(spam, 1) + _UNSEEN_MISSES / max(min(ham, spam), 1)
+    typical = int(spam * (1 - _LEAST_OVERLAP - _OVERLAP_A_MISS * doubt))
+    return float(caught[typical]) if typical > 0 else 1.0
 
 
 @dataclass(frozen=True)
@@ -96,11 +108,7 @@ class Calibration:
         sizes = np.bincount(self.truths, minlength=len(cutoffs))
         cutoffs[np.minimum(sizes, sizes.sum() - sizes) < _FEWEST_FOR_SURE] = 1
         if spam is not None:
-            is_ham = self.truths != spam
-            floor = _spam_floor(int(is_ham.sum()), int(sizes[spam]))
-            lost = self.confidences[is_ham & (self.guesses == spam)]
-            allowed = max(0, int(_HAM_LOST * is_ham.sum()) - 1)
-            cutoffs[spam] = max([cutoffs[spam], floor, *lost[allowed : allowed + 1].tolist()])
+            cutoffs[spam] = max(cutoffs[spam], self._safe_from(spam))
         return cutoffs
 
     def error_rate(self) -> float:
@@ -115,6 +123,16 @@ class Calibration:
         """The share of held-out examples that would have been sure."""
         is_sure = self.confidences > cutoffs[self.guesses]
         return float(is_sure.sum() / max(1, len(is_sure)))
+
+    def _safe_from(self, label: int) -> float:
+        """Above nearly all the held-out ham, unless some of that was evidently misfiled."""
+        is_spam, is_flagged = self.truths == label, self.guesses == label
+        ham, spam = int((~is_spam).sum()), int(is_spam.sum())
+        lost = self.confidences[is_flagged & ~is_spam].tolist()
+        allowed = max(0, int(_HAM_LOST * ham) - 1)
+        cutoff = max([_spam_floor(ham, spam), *lost[allowed : allowed + 1]])
+        typical = _typical_spam(self.confidences[is_flagged & is_spam], ham, spam)
+        return min(cutoff, typical) if lost and lost[0] > typical else cutoff
 
     def _precise_from(self, label: int, precision: float) -> float:
         """The lowest cutoff above which Wilson's lower bound on the precision is high enough."""

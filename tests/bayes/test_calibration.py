@@ -35,6 +35,18 @@ def test_a_sure_spam_seldom_loses_new_ham():
     assert is_sure[labels == SPAM].mean() > 0.7
 
 
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(("gap", "least_caught"), [(1, 0), (2, 0), (3, 0.2), (4, 0.6), (6, 0.75)])
+def test_spam_that_was_left_among_the_ham_does_not_stop_the_filter(gap, least_caught, seed):
+    margins, labels = sample(3000, gap, seed)
+    labels[np.flatnonzero(labels == SPAM)[:30]] = 1 - SPAM
+    calibration = train_calibration(margins, labels, 3)
+    margins, labels = sample(100_000, gap, seed=9)
+    is_sure = softmax(calibration.logits(margins))[:, SPAM] > calibration.cutoffs(SPAM, None)[SPAM]
+    assert is_sure[labels != SPAM].mean() <= 0.002
+    assert is_sure[labels == SPAM].mean() >= least_caught
+
+
 @pytest.mark.parametrize("precision", [0.99, 0.997])
 def test_a_promised_precision_holds_on_new_examples(precision):
     is_sure, labels = sure_spam(min_precision=precision)
