@@ -18,6 +18,7 @@ _SPAM_DOUBT = 0.01
 _ENOUGH_HAM = 100
 # If both kinds of margin are normal, these lose at most about as much ham as is allowed above.
 _LEAST_OVERLAP, _OVERLAP_A_MISS, _UNSEEN_MISSES = 0.05, 7, 2
+_MANY_MISFILED = 3
 
 
 def softmax(logits: Floats) -> Floats:
@@ -128,11 +129,14 @@ class Calibration:
         """Above nearly all the held-out ham, unless some of that was evidently misfiled."""
         is_spam, is_flagged = self.truths == label, self.guesses == label
         ham, spam = int((~is_spam).sum()), int(is_spam.sum())
-        lost = self.confidences[is_flagged & ~is_spam].tolist()
-        allowed = max(0, int(_HAM_LOST * ham) - 1)
-        cutoff = max([_spam_floor(ham, spam), *lost[allowed : allowed + 1]])
         typical = _typical_spam(self.confidences[is_flagged & is_spam], ham, spam)
-        return min(cutoff, typical) if lost and lost[0] > typical else cutoff
+        lost = self.confidences[is_flagged & ~is_spam]
+        floor = _spam_floor(ham, spam)
+        # Much misfiled spam keeps every probability low. One or two may be corrected verdicts.
+        if (lost > typical).sum() >= _MANY_MISFILED:
+            floor = min(floor, typical)
+        allowed = max(0, int(_HAM_LOST * ham) - 1)
+        return float(np.minimum(lost[allowed:], typical).astype(float).max(initial=floor))
 
     def _precise_from(self, label: int, precision: float) -> float:
         """The lowest cutoff above which Wilson's lower bound on the precision is high enough."""

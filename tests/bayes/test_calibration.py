@@ -47,6 +47,12 @@ def test_spam_that_was_left_among_the_ham_does_not_stop_the_filter(gap, least_ca
     assert is_sure[labels == SPAM].mean() >= least_caught
 
 
+def test_two_lost_mails_that_were_corrected_do_not_lower_the_cutoff():
+    margins, labels = sample(400, 5)
+    labels[np.argsort(-margins[:, SPAM])[:2]] = 1 - SPAM
+    assert train_calibration(margins, labels, 3).cutoffs(SPAM, None)[SPAM] >= 0.99
+
+
 @pytest.mark.parametrize("precision", [0.99, 0.997])
 def test_a_promised_precision_holds_on_new_examples(precision):
     is_sure, labels = sure_spam(min_precision=precision)
