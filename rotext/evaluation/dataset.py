@@ -1,7 +1,7 @@
 """Labelled data, read once and numbered."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -14,7 +14,7 @@ from rotext.errors import InputError
 from rotext.model.given import Data, labelled
 from rotext.progress import track
 from rotext.romanian import fold
-from rotext.sources.labels import Spellings, label_key
+from rotext.sources.labels import Spellings
 
 
 @dataclass(frozen=True)
@@ -32,17 +32,20 @@ class Dataset:
     ) -> Self:
         """A label that is `known` to a model keeps the model's spelling."""
         spellings = Spellings(known, spam_label)
-        given = [spellings[document.label or ""] for document in documents]
-        labels = sorted({*known, *given})
+        given = [spellings.marked(document.label or "") for document in documents]
+        labels = sorted(map(str, {*known, *given}))
         return cls(
-            documents,
+            [
+                document if document.label == label else replace(document, label=label)
+                for document, label in zip(documents, given, strict=True)
+            ],
             labels,
             _places(given, labels),
             _places(digests := list(map(_digest, documents)), sorted(set(digests))),
         )
 
     def number_of(self, label: str) -> int:
-        return self._numbers[label_key(label)]
+        return self._numbers[label]
 
     def take(self, indices: Indices) -> list[Document]:
         return [self.documents[index] for index in indices.tolist()]
@@ -59,7 +62,7 @@ class Dataset:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return {label_key(label): number for number, label in enumerate(self.labels)}
+        return {label: number for number, label in enumerate(self.labels)}
 
 
 def read_examples(data: Data, purpose: str) -> list[Document]:

@@ -11,7 +11,7 @@ from glob import glob
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from rotext.document import Document, SpamLabel
+from rotext.document import Document
 from rotext.errors import InputError, UsageError
 from rotext.paths import DENIED, from_home, is_denied
 from rotext.sources.charsets import printable
@@ -176,10 +176,7 @@ def _labelled_below(sources: list[_Source]) -> dict[Path, list[Path]]:
 
 
 def _relabel(item: Item, label: str | None, spellings: Spellings) -> Item:
-    if isinstance(label, SpamLabel):
-        label = SpamLabel(spellings[label])
-    else:
-        label = spellings[label] if label else None
+    label = spellings.marked(label) if label else None
     if isinstance(item, RawMail):
         return RawMail(item.raw, item.id, label)
     item.label = label

@@ -42,6 +42,10 @@ class Spellings(dict[str, str]):
             for ham in among(known, HAM_NAMES):
                 self._by_key.setdefault("ham", ham)
 
+    def marked(self, label: str) -> str:
+        """Its spelling, still marked as spam if it was."""
+        return SpamLabel(self[label]) if isinstance(label, SpamLabel) else self[label]
+
     def __missing__(self, label: str) -> str:
         key = label_key(label)
         spelt = self._by_key.get(key) or " ".join(label.split())

@@ -83,7 +83,7 @@ def test_spam_and_ham_stand_for_the_labels_of_an_account(cli, mails):
         assert "new label" not in cli("learn", name, PRIZE, "-m", "m").stderr
         assert model.learned_labels([PRIZE.read_bytes()]) == [label]
     assert cli.json("info", "-m", "m")["spam_label"] == "E-mail nedorit"
-    result = cli.json("evaluate", "mail", "-m", "m")
+    result = cli.json("evaluate", "mail", "-m", "m", "--report", "r.html")
     assert list(result["labels"]) == ["E-mail nedorit", "Inbox"]
     assert result["labels"]["Inbox"]["support"] == sum(mail.label == "ham" for mail in mails)
 
