@@ -44,6 +44,11 @@ def is_set_aside(name: str) -> bool:
     return _lies_within(name, _SET_ASIDE) or _GMAIL_VIEW.fullmatch(name) is not None
 
 
+def is_archive(name: str) -> bool:
+    """Whether it is, or lies within, the folder that a mail program's Archive button fills."""
+    return label_key(_LEVEL.split(name)[0]) in ("archive", "archives")
+
+
 def spam_folders(names: Collection[str], marked: Iterable[str] = ()) -> list[str]:
     """Among an account's folders. Beside another, a folder named as Yahoo's is the owner's own."""
     return [*marked, *among(names, SPAM_NAMES)] or among(names, _YAHOO_SPAM_NAMES)

@@ -3,7 +3,7 @@
 import re
 
 from rotext.model.classifier import Classifier
-from rotext.sources.folder_names import INBOX, is_set_aside
+from rotext.sources.folder_names import INBOX, is_archive, is_set_aside
 from rotext.sources.imap import find_folder, spam_among_folders
 from rotext.sources.imap_session import Folder
 from rotext.sources.labels import HAM_NAMES, among
@@ -30,6 +30,8 @@ class Filing:
             return self._inbox
         if label == self._spam:
             return self._junk(label)
+        if is_archive(label):  # New mail that looks like old mail has still to be read.
+            return None
         if folder := find_folder(self._folders, label):
             return None if folder.is_set_aside or folder.is_archive else folder
         is_plain = _PLAIN_NAME.fullmatch(label) and not is_set_aside(label)

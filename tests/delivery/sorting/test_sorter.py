@@ -165,6 +165,15 @@ def test_mail_stays_if_its_label_is_a_path_or_the_trash(box, train_as, tmp_path)
     assert not list(tmp_path.rglob("*afar*"))
 
 
+def test_new_mail_is_not_archived(box, train_as):
+    box.create("Archives")
+    labels = {"Inbox": "Archives", "Facturi": "Archive", "Bancă": "Archives.2027"}
+    box.create(labels["Bancă"].replace(".", "." if box.address[0] == "/" else "/"))
+    mails = box.deliver(*labels)
+    box.sort(train_as(labels))
+    assert box.contents() == {"Inbox": sorted(mails)}
+
+
 def test_a_mail_past_a_limit_stays_and_stops_nothing(box, model, mail):
     large = mail("Facturi") + (b"x" * 1022 + b"\r\n") * (limits.MAX_MESSAGE_BYTES // 1024)
     (box.root / "new" / "1.large").write_bytes(large)
