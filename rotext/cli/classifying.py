@@ -57,6 +57,8 @@ def explain(
         ),
     ] = None,
     top: Annotated[int, options.count_option("How many shares the table lists.")] = 20,
+    text_column: options.TextColumn = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Show each word's share of a score.
 
@@ -64,7 +66,8 @@ def explain(
     Example:
       rotext explain --text "Cumpărați acum, dați click aici!"
     """
-    items = list(islice(options.given_items([input] if input else None, text), 2))
+    given = options.given_items([input] if input else None, text, text_column, sheet)
+    items = list(islice(given, 2))
     if len(items) != 1:
         raise UsageError(
             f"{input or 'the input'} holds {'several documents' if items else 'no document'}; "

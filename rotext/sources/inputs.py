@@ -17,7 +17,7 @@ from rotext.paths import DENIED, from_home, is_denied
 from rotext.sources.charsets import printable
 from rotext.sources.files import scan_file, scan_stream
 from rotext.sources.kinds import STANDARD_INPUT
-from rotext.sources.labels import Spellings
+from rotext.sources.labels import Spellings, label_key
 from rotext.sources.mail import Item, RawMail, load
 from rotext.sources.options import Options
 
@@ -158,9 +158,10 @@ def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
         if source.label:  # A table's own labels are then of no account.
             own = own._replace(labelled=False, label_column=None, label=source.label)
         try:
-            items = (
-                _relabel(item, source.label or item.label, spellings) for item in source.items(own)
-            )
+            items = source.items(own)
+            if source.label and not source.is_folder:
+                items = _with_note_on_own_labels(items, source.label)
+            items = (_relabel(item, source.label or item.label, spellings) for item in items)
             yield from _examples(items, source.name) if options.labelled else items
         except InputError as error:
             raise InputError(f"{source.name}: {error}") from error
@@ -173,6 +174,17 @@ def _labelled_below(sources: list[_Source]) -> dict[Path, list[Path]]:
         for depth, folder in enumerate(real.parents, start=1):
             below[folder].append(Path(*real.parts[-depth:]))
     return below
+
+
+def _with_note_on_own_labels(items: Iterator[Item], given: str) -> Iterator[Item]:
+    for item in items:
+        own = item.label if isinstance(item, Document) and item.row else None
+        if own and label_key(own) != label_key(given):
+            log.warning("%s: every row counts as %s, though this one says %s", item.id, given, own)
+            yield item
+            yield from items
+            return
+        yield item
 
 
 def _relabel(item: Item, label: str | None, spellings: Spellings) -> Item:

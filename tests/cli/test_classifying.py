@@ -201,3 +201,10 @@ def test_csv_output_reads_back_as_the_same_texts(cli):
     (cli.folder / "out.csv").write_text(cli("classify", "in.csv", "-f", "csv").stdout, "utf-8")
     assert "'@ion" in (cli.folder / "out.csv").read_text("utf-8")
     assert [row.text for row in rotext.read(cli.folder / "out.csv")] == list(map(str.strip, texts))
+
+
+def test_explain_takes_the_option_that_its_error_suggests(cli):
+    (cli.folder / "a.csv").write_text("nr,scrisoare\n1,factura\n")
+    assert "--text-column" in cli.error("explain", "a.csv")
+    shares = cli.json("explain", "a.csv", "--text-column", "scrisoare")["shares"]
+    assert [share["form"] for share in shares] == ["factura"]

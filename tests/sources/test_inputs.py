@@ -81,6 +81,12 @@ def test_given_label_wins_and_spellings_are_one(write):
     assert label_key("Nu  Ştiu") == label_key("nu știu") != label_key("știu")
 
 
+def test_a_table_whose_labels_give_way_is_noted(write, caplog):
+    write({"a.csv": "text,label\n1,Spam\n2,ham\n3,ham\n", "d/b.csv": "text\n4\n"})
+    assert found("spam=a.csv", "spam=d") == [("spam", text) for text in "1234"]
+    assert caplog.messages == ["a.csv:3: every row counts as spam, though this one says ham"]
+
+
 def test_a_stop_after_a_label_makes_no_new_label(write):
     labels = ["facturi", "facturi.", "Facturi ,", "C", "C++", ".", ","]
     write({"a.jsonl": "".join(f'{{"text": "x", "label": "{label}"}}\n' for label in labels)})
