@@ -10,6 +10,7 @@ for `mail` also rspamd, spamassassin and spamprobe.
 import random
 from collections import Counter
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -42,6 +43,7 @@ COMMONEST, RAREST = 400, 20
 MAIL_SPLITS = 10
 OLDER_SHARES = (0.4, 0.5, 0.6, 0.7, 0.8)
 MISFILED_SHARES, MISFILED_DRAWS = (0.01, 0.03, 0.1), 5
+OVERRULED = 20
 FEW_MAILS, FEW_DRAWS = [(10, 10), (20, 20), (50, 50), (200, 200), (20, 100), (100, 20)], 20
 HAM_LOST = 2
 
@@ -199,6 +201,26 @@ def misfiled(data: Path) -> None:
     print_table(["Ham lost / spam missed", "bogofilter", "rotext"], rows)
 
 
+def overruled(data: Path) -> None:
+    """Mails are learned under the other label, one by one, and too few for a refit."""
+    train, test = mails_of(data, "train"), mails_of(data, "test")
+    trained, rows = rotext.Classifier.train(map(load, train)), []
+    for label, other in (LABELS, LABELS[::-1]):
+        draws = []
+        for draw in map(random.Random, range(MISFILED_DRAWS)):
+            chosen = draw.sample(labelled(label, test), OVERRULED)
+            wrong = [mail._replace(label=other) for mail in chosen]
+            rest, model = [mail for mail in test if mail not in chosen], deepcopy(trained)
+            for item in wrong:
+                model.learn(item, other)
+            with TemporaryDirectory() as folder:
+                scores = BOGOFILTER.scores(Path(folder), train + wrong, rest)
+            ours = list(model.classify_many(rest))
+            draws.append([their_figures(rest, scores, BOGOFILTER), our_figures(rest, ours)])
+        rows.append([f"{OVERRULED} {label} as {other}", *lost_and_missed(draws)])
+    print_table(["Ham lost / spam missed", "bogofilter", "rotext"], rows)
+
+
 def online(data: Path) -> None:
     """Each mail is classified, then learned. rotext refits when due, as `serve` would."""
     mails = mails_of(data, "train", "test")
@@ -230,7 +252,7 @@ def starter(data: Path) -> None:
 
 
 def main() -> None:
-    of_mail = mail, resplit, later, few, misfiled, online, starter
+    of_mail = mail, resplit, later, few, misfiled, overruled, online, starter
     data, parts = data_and_parts(__doc__, text, small, imbalanced, calibration, *of_mail)
     for part in parts:
         part(data)

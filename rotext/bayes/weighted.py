@@ -12,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats, Indices, Keys, distinct
+from rotext.bayes.arrays import Floats, Indices, Keys, Mask, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
 from rotext.bayes.forms import MARKERS, Features, Forms
@@ -30,6 +30,7 @@ _EMPHASIS = {
     Kind.PAIR: 1.4,
     Kind.MARKER: 0.0,
 }
+_MOST_FOCUS, _SURPRISE, _FEW_PAIRS = 300.0, 0.5, 6
 _GRID = 2.0**24
 _LN_10 = np.log(10)
 _TERM, _TRAIT = int(Kind.TERM), int(Kind.TRAIT)
@@ -49,6 +50,23 @@ def on_grid(values: Rows) -> Rows:
 def by_label(columns: Floats) -> Floats:
     """Two labels need one column: the second label's. The first is its mirror."""
     return np.concatenate([-columns, columns], axis=-1) if columns.shape[-1] == 1 else columns
+
+
+def _focus(kinds: Indices, squares: Rows, is_unseen: Mask, wrong_by: float) -> Floats:
+    """How much more of a correction each feature takes than its square would give it.
+
+    The more a label surprises the model, the more goes to the words and pairs that hardly any
+    other example has. Else a few newsletters marked as spam would take good mail with them.
+    """
+    is_pair, is_own = kinds == Kind.PAIR, is_unseen & (kinds != _TRAIT)
+    if not is_own.any():
+        # A small fit keeps the pairs that it saw once. They are the most, and have equal squares.
+        values, counts = np.unique(squares[is_pair], return_counts=True)
+        is_own = np.isin(squares, values[counts == counts.max(initial=0)])
+    # A few may be only a date or a number, which a near copy would not share.
+    plenty = np.clip((is_own & is_pair).sum() / _FEW_PAIRS - 1, 0, 1)
+    factors: Floats = _MOST_FOCUS ** (is_own * plenty * np.clip(wrong_by / _SURPRISE, 0, 1))
+    return factors
 
 
 @dataclass(frozen=True)
@@ -123,13 +141,16 @@ class Weighted(Method):
         keys, table = self._widened(mentions)
         rows, times = np.unique(keys.searchsorted(mentions), return_counts=True)
 
-        new = rows[table[rows, -1] == 0]
-        ratio_of_one_sighting = np.log1p(1 / SMOOTHING)
-        table[new, -1] = on_grid((emphasis(keys[new]) * ratio_of_one_sighting) ** 2)
+        seen_once = on_grid((emphasis(keys[rows]) * np.log1p(1 / SMOOTHING)) ** 2)
+        squares = seen_once.copy()
+        found, old_rows = self.index.find(keys[rows])
+        squares[found] = self.table[old_rows, -1]
+        table[rows, -1] = squares
         widened = replace(self, keys=keys, table=table)
         margins, lengths = widened._fresh_margins(bags)
         pull = times[:, None] / lengths[self._parts_of(keys[rows])]
-        direction = pull * table[rows, -1:]
+        focus = _focus(kinds_of(keys[rows]), squares, squares == seen_once, max(-sides * margins))
+        direction = pull * (squares * focus)[:, None]
         # Margin 1 nearly always wins, but the calibration has the last word.
         for wanted in (1, 2, 4, 8):
             shortfall = sides * np.maximum(0, wanted - sides * margins)

@@ -40,6 +40,32 @@ def test_a_correction_leaves_other_mail_alone(model_file, mails):
     assert [v.label for v in verdicts] == ["spam", *(mail.label for mail in mails)]
 
 
+@pytest.mark.parametrize("was_trained", [False, True])
+@pytest.mark.parametrize("step", [2, 4])
+def test_surprising_corrections_spare_other_mail(mails, step, was_trained, no_quick_refits):
+    tested, trained = mails[1::step], [m for n, m in enumerate(mails) if n % step != 1]
+    model = Classifier.train(trained)
+    pool = trained if was_trained else tested
+    unwanted = [m for m in pool if model.classify(m).probabilities["ham"] > 0.99][::5][:15]
+    others = [mail for mail in tested if mail.label == "ham" and mail not in unwanted]
+
+    def taken_for_spam(documents):
+        return sum(verdict.label == "spam" for verdict in model.classify_many(documents))
+
+    before = taken_for_spam(others)
+    for mail in unwanted:
+        model.learn(mail, "spam")
+    assert taken_for_spam(unwanted) == len(unwanted) > 10
+    assert taken_for_spam(others) <= before + 0.05 * len(others)
+
+
+def test_a_correction_does_not_hang_on_the_one_new_word(mails, no_quick_refits):
+    notice = "Coletul {} a plecat din depozit și ajunge mâine la adresa dumneavoastră".format
+    model = Classifier.train([*mails, *((notice(number), "ham") for number in range(20))])
+    model.learn(notice(48151), "spam")
+    assert model.classify(notice(62342)).label == "spam"
+
+
 def test_a_mail_is_known_however_it_travelled(model_file):
     model = Classifier.load(model_file)
     assert model.learn(MAIL, "ham") == Changes(learned=1)
