@@ -7,18 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rotext.bayes.arrays import Floats
+from rotext.bayes.spam_cutoff import spam_cutoff
 
 SURE = 0.9
-# Half of the 0.2% that a sure spam may cost, so that new mail stays under it too.
-_HAM_LOST = 0.001
 _ONE_SIDED_95 = 1.645
 _USUAL_LEAD = 3
 _FEWEST_FOR_SURE = 3
-_SPAM_DOUBT = 0.01
-_ENOUGH_HAM = 100
-# If both kinds of margin are normal, these lose at most about as much ham as is allowed above.
-_LEAST_OVERLAP, _OVERLAP_A_MISS, _UNSEEN_MISSES = 0.05, 7, 2
-_MANY_MISFILED = 3
 
 
 def softmax(logits: Floats) -> Floats:
@@ -37,23 +31,6 @@ def sharpness(logits: Floats, temper: Floats) -> Floats:
     lead = centred(logits).max(axis=1, keepdims=True)
     factors: Floats = np.exp(temper[0]) * ((1 + lead) / _USUAL_LEAD) ** -temper[1]
     return factors
-
-
-def _spam_floor(ham: int, spam: int) -> float:
-    """A few ham say little about the rest of a mailbox, so a small model must be surer."""
-    doubt = _SPAM_DOUBT * min(1, ham / _ENOUGH_HAM)
-    # A model that saw more spam than ham leans towards spam, and must make up for it.
-    return 1 - doubt * min(1, ham / max(spam, 1))
-
-
-def _typical_spam(caught: NDArray[np.float32], ham: int, spam: int) -> float:
-    """The probability above which a ham is more likely a spam that was left in the inbox.
-
-    Good mail reaches the further into the spam, the more spam the model misses or the less it saw.
-    """
-    doubt = 1 - len(caught) / max(spam, 1) + _UNSEEN_MISSES / max(min(ham, spam), 1)
-    typical = int(spam * (1 - _LEAST_OVERLAP - _OVERLAP_A_MISS * doubt))
-    return float(caught[typical]) if typical > 0 else 1.0
 
 
 @dataclass(frozen=True)
@@ -109,7 +86,10 @@ class Calibration:
         sizes = np.bincount(self.truths, minlength=len(cutoffs))
         cutoffs[np.minimum(sizes, sizes.sum() - sizes) < _FEWEST_FOR_SURE] = 1
         if spam is not None:
-            cutoffs[spam] = max(cutoffs[spam], self._safe_from(spam))
+            is_spam, is_flagged = self.truths == spam, self.guesses == spam
+            caught, lost = (self.confidences[is_flagged & side] for side in (is_spam, ~is_spam))
+            safe = spam_cutoff(caught, lost, int(is_spam.sum()), int((~is_spam).sum()))
+            cutoffs[spam] = max(cutoffs[spam], safe)
         return cutoffs
 
     def error_rate(self) -> float:
@@ -124,19 +104,6 @@ class Calibration:
         """The share of held-out examples that would have been sure."""
         is_sure = self.confidences > cutoffs[self.guesses]
         return float(is_sure.sum() / max(1, len(is_sure)))
-
-    def _safe_from(self, label: int) -> float:
-        """Above nearly all the held-out ham, unless some of that was evidently misfiled."""
-        is_spam, is_flagged = self.truths == label, self.guesses == label
-        ham, spam = int((~is_spam).sum()), int(is_spam.sum())
-        typical = _typical_spam(self.confidences[is_flagged & is_spam], ham, spam)
-        lost = self.confidences[is_flagged & ~is_spam]
-        floor = _spam_floor(ham, spam)
-        # Much misfiled spam keeps every probability low. One or two may be corrected verdicts.
-        if (lost > typical).sum() >= _MANY_MISFILED:
-            floor = min(floor, typical)
-        allowed = max(0, int(_HAM_LOST * ham) - 1)
-        return float(np.minimum(lost[allowed:], typical).astype(float).max(initial=floor))
 
     def _precise_from(self, label: int, precision: float) -> float:
         """The lowest cutoff above which Wilson's lower bound on the precision is high enough."""

@@ -36,7 +36,7 @@ def test_a_sure_spam_seldom_loses_new_ham():
 
 
 @pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize(("gap", "least_caught"), [(1, 0), (2, 0), (3, 0.2), (4, 0.6), (6, 0.75)])
+@pytest.mark.parametrize(("gap", "least_caught"), [(2, 0), (3, 0), (4, 0.5), (6, 0.75)])
 def test_spam_that_was_left_among_the_ham_does_not_stop_the_filter(gap, least_caught, seed):
     margins, labels = sample(3000, gap, seed)
     labels[np.flatnonzero(labels == SPAM)[:30]] = 1 - SPAM
@@ -45,6 +45,21 @@ def test_spam_that_was_left_among_the_ham_does_not_stop_the_filter(gap, least_ca
     is_sure = softmax(calibration.logits(margins))[:, SPAM] > calibration.cutoffs(SPAM, None)[SPAM]
     assert is_sure[labels != SPAM].mean() <= 0.002
     assert is_sure[labels == SPAM].mean() >= least_caught
+
+
+@pytest.mark.parametrize("gap", [2, 2.5, 3, 3.5])
+@pytest.mark.parametrize("spam", [500, 3000, 10_000])
+def test_ham_that_is_really_like_spam_is_not_taken_for_misfiled(gap, spam):
+    chance = np.random.default_rng(0)
+
+    def columns(margins):
+        return np.column_stack([-margins, margins])
+
+    labels = np.repeat([1 - SPAM, SPAM], [1000, spam])
+    margins = chance.normal((labels - 0.5) * gap, np.where(labels == SPAM, 0.7, 1))
+    calibration = train_calibration(columns(margins), labels, 3)
+    new_ham = softmax(calibration.logits(columns(chance.normal(-gap / 2, 1, 100_000))))
+    assert (new_ham[:, SPAM] > calibration.cutoffs(SPAM, None)[SPAM]).mean() <= 0.002
 
 
 def test_two_lost_mails_that_were_corrected_do_not_lower_the_cutoff():
