@@ -144,7 +144,8 @@ class Weighted(Method):
         seen_once = on_grid((emphasis(keys[rows]) * np.log1p(1 / SMOOTHING)) ** 2)
         squares = seen_once.copy()
         found, old_rows = self.index.find(keys[rows])
-        squares[found] = self.table[old_rows, -1]
+        # A feature that tells nothing has a square of zero, and may be all that the text has.
+        squares[found] = np.maximum(self.table[old_rows, -1], 1 / _GRID)
         table[rows, -1] = squares
         widened = replace(self, keys=keys, table=table)
         margins, lengths = widened._fresh_margins(bags)

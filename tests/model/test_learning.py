@@ -66,6 +66,14 @@ def test_a_correction_does_not_hang_on_the_one_new_word(mails, no_quick_refits):
     assert model.classify(notice(62342)).label == "spam"
 
 
+def test_a_text_whose_words_tell_nothing_can_be_corrected(no_quick_refits):
+    examples = [("da bun", "x"), ("bun da", "x"), ("da rea", "y"), ("rea da", "y")]
+    for label in "xy":
+        model = Classifier.train(examples, analyzer="raw")
+        model.learn("da", label)
+        assert model.classify("da").probabilities[label] > 0.6
+
+
 def test_a_mail_is_known_however_it_travelled(model_file):
     model = Classifier.load(model_file)
     assert model.learn(MAIL, "ham") == Changes(learned=1)
