@@ -57,9 +57,10 @@ class _Walk:
         try:
             # Names, as a Path is ten times the size.
             entries = sorted(entry.name for entry in path.iterdir() if not is_stray(entry))
-            yield from self._maildirs(path, label)
-            if maildir.is_maildir(path):
-                return
+            if folders := maildir.folders(path):
+                yield from self._maildirs(folders, path, label)
+                if maildir.is_maildir(path):
+                    return
             if _is_mbox(path.name):
                 # Apple Mail keeps a mailbox's mail and its child mailboxes in one folder.
                 name = parent.removesuffix("/") or folder_name(_stem(path))
@@ -75,8 +76,9 @@ class _Walk:
         finally:
             self._entered.remove(real)
 
-    def _maildirs(self, root: Path, label: str | None) -> Iterator[Item]:
-        folders = maildir.folders(root)
+    def _maildirs(
+        self, folders: list[maildir.Folder], root: Path, label: str | None
+    ) -> Iterator[Item]:
         spam = spam_folders([folder.name for folder in folders])
         for name, path in folders:
             is_wanted = path not in self._done and self._options.apart.isdisjoint(path.parents)

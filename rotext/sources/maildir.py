@@ -55,7 +55,7 @@ def folders(root: Path) -> list[Folder]:
     tops = [path for path in _directories(root) if inbox or path.name.startswith(".")]
     others = sorted(
         Folder(folder_name(_AROUND_A_LEVEL.sub("", path.relative_to(root).as_posix())), path)
-        for path in _maildirs(tops, {root.resolve()})
+        for path in _maildirs(tops, {root.resolve()} if tops else set())
         if path != inbox
     )
     return [Folder(INBOX if inbox == root else inbox.name, inbox), *others] if inbox else others
@@ -75,8 +75,8 @@ def _maildirs(paths: list[Path], entered: set[Path]) -> Iterator[Path]:
 def _directories(path: Path) -> list[Path]:
     """Less a Maildir's own three. What cannot be listed is reported by whoever reads it."""
     with suppress(OSError), os.scandir(path) as entries:
-        own = PLACES if is_maildir(path) else ()
-        return sorted(path / e.name for e in entries if e.name not in own and e.is_dir())
+        names = sorted(entry.name for entry in entries if entry.is_dir())
+        return [path / name for name in names if name not in PLACES or not is_maildir(path)]
     return []
 
 
