@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from rotext.errors import InputError, UsageError
 from rotext.model.classifier import Classifier
 from rotext.model.given import Given, as_items
-from rotext.sources import label_key
+from rotext.sources.labels import Spellings, label_key
 
 
 class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -44,7 +44,9 @@ class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         all_classes = _classes(y, *known, *([] if classes is None else [classes]))
         if not known:
             self.classifier_ = Classifier(**self.get_params())
-        self.classifier_.learn_many(_examples(X, y))
+        examples = _examples(X, y)
+        _refuse_other_names(self.classifier_, {label for _, label in examples})
+        self.classifier_.learn_many(examples)
         if self.classifier_.refit_due:
             self.classifier_.refit()
         self.classes_ = all_classes
@@ -83,6 +85,17 @@ def _classes(*labels: ArrayLike) -> NDArray[Any]:
             "tidy them, or number them with LabelEncoder"
         )
     return classes
+
+
+def _refuse_other_names(classifier: Classifier, labels: set[str]) -> None:
+    """`spam` would be learned as a model's `junk`, and its own class would stay empty."""
+    spellings = Spellings(classifier.labels, classifier.spam_label)
+    for label in labels:
+        if spellings[label] != label:
+            raise UsageError(
+                f"{label!r} means {spellings[label]!r} to this model; number the labels with "
+                "LabelEncoder to keep the two apart"
+            )
 
 
 def _examples(X: Iterable[Given], y: ArrayLike) -> list[tuple[Given, str]]:

@@ -64,3 +64,10 @@ def test_misuse():
     ]:
         with pytest.raises(UsageError, match=message):
             RotextClassifier().fit(texts, labels)
+
+
+def test_a_later_class_is_not_merged_into_another_in_silence():
+    estimator = RotextClassifier().partial_fit(["premiu", "raport"], ["junk", "ham"])
+    with pytest.raises(UsageError, match="'spam' means 'junk'"):
+        estimator.partial_fit(["loterie"], ["spam"])
+    assert estimator.classes_.tolist() == ["ham", "junk"]
