@@ -169,42 +169,46 @@ def later(data: Path) -> None:
     print_mail("Tested on later mail", np.mean(splits, axis=0).tolist())
 
 
-def lost_and_missed(draws: list[list[list[float]]]) -> list[str]:
-    return [f"{lost:.2%} / {missed:.0%}" for *_, lost, missed in np.mean(draws, axis=0)]
+def print_lost_and_missed(draws_by_row: dict[str, list[list[list[float]]]]) -> None:
+    rows = [
+        [name, *(f"{lost:.2%} / {missed:.0%}" for *_, lost, missed in np.mean(draws, axis=0))]
+        for name, draws in draws_by_row.items()
+    ]
+    print_table(["Ham lost / spam missed", "bogofilter", "rotext"], rows)
 
 
 def few(data: Path) -> None:
     train, test = mails_of(data, "train"), mails_of(data, "test")
     ham, spam = (labelled(label, train) for label in LABELS)
-    rows = []
+    rows = {}
     for hams, spams in FEW_MAILS:
         draws = [
             trained_then_tested(draw.sample(ham, hams) + draw.sample(spam, spams), test)
             for draw in map(random.Random, range(FEW_DRAWS))
         ]
-        rows.append([f"{hams} ham, {spams} spam", *lost_and_missed(draws)])
-    print_table(["Ham lost / spam missed", "bogofilter", "rotext"], rows)
+        rows[f"{hams} ham, {spams} spam"] = draws
+    print_lost_and_missed(rows)
 
 
 def misfiled(data: Path) -> None:
     """Some of the training spam is given as ham, as if it had been left in the inbox."""
     train, test = mails_of(data, "train"), mails_of(data, "test")
     ham, spam = (labelled(label, train) for label in LABELS)
-    rows = []
+    rows = {}
     for share in MISFILED_SHARES:
         draws, count = [], round(share * len(spam))
         for seed in range(MISFILED_DRAWS):
             drawn = random.Random(seed).sample(spam, len(spam))
             left = [mail._replace(label="ham") for mail in drawn[:count]]
             draws.append(trained_then_tested(ham + left + drawn[count:], test))
-        rows.append([f"{share:.0%} of the spam", *lost_and_missed(draws)])
-    print_table(["Ham lost / spam missed", "bogofilter", "rotext"], rows)
+        rows[f"{share:.0%} of the spam"] = draws
+    print_lost_and_missed(rows)
 
 
 def overruled(data: Path) -> None:
     """Mails are learned under the other label, one by one, and too few for a refit."""
     train, test = mails_of(data, "train"), mails_of(data, "test")
-    trained, rows = rotext.Classifier.train(map(load, train)), []
+    trained, rows = rotext.Classifier.train(map(load, train)), {}
     for label, other in (LABELS, LABELS[::-1]):
         draws = []
         for draw in map(random.Random, range(MISFILED_DRAWS)):
@@ -217,8 +221,8 @@ def overruled(data: Path) -> None:
                 scores = BOGOFILTER.scores(Path(folder), train + wrong, rest)
             ours = list(model.classify_many(rest))
             draws.append([their_figures(rest, scores, BOGOFILTER), our_figures(rest, ours)])
-        rows.append([f"{OVERRULED} {label} as {other}", *lost_and_missed(draws)])
-    print_table(["Ham lost / spam missed", "bogofilter", "rotext"], rows)
+        rows[f"{OVERRULED} {label} as {other}"] = draws
+    print_lost_and_missed(rows)
 
 
 def online(data: Path) -> None:

@@ -138,19 +138,20 @@ class Weighted(Method):
         mentions = np.concatenate(
             [*(run.keys for run in bags.forms.features(len(MARKERS))), distinct(bags.pair_keys())]
         )
-        keys, table = self._widened(mentions)
-        rows, times = np.unique(keys.searchsorted(mentions), return_counts=True)
+        mentioned, times = np.unique(mentions, return_counts=True)
+        keys, table = self._widened(mentioned)
+        rows = keys.searchsorted(mentioned)
 
-        seen_once = on_grid((emphasis(keys[rows]) * np.log1p(1 / SMOOTHING)) ** 2)
+        seen_once = on_grid((emphasis(mentioned) * np.log1p(1 / SMOOTHING)) ** 2)
         squares = seen_once.copy()
-        found, old_rows = self.index.find(keys[rows])
+        found, old_rows = self.index.find(mentioned)
         # A feature that tells nothing has a square of zero, and may be all that the text has.
         squares[found] = np.maximum(self.table[old_rows, -1], 1 / _GRID)
         table[rows, -1] = squares
         widened = replace(self, keys=keys, table=table)
         margins, lengths = widened._fresh_margins(bags)
-        pull = times[:, None] / lengths[self._parts_of(keys[rows])]
-        focus = _focus(kinds_of(keys[rows]), squares, squares == seen_once, max(-sides * margins))
+        pull = times[:, None] / lengths[self._parts_of(mentioned)]
+        focus = _focus(kinds_of(mentioned), squares, squares == seen_once, max(-sides * margins))
         direction = pull * (squares * focus)[:, None]
         # Margin 1 nearly always wins, but the calibration has the last word.
         for wanted in (1, 2, 4, 8):

@@ -23,9 +23,10 @@ _SPAM = frozenset(map(label_key, SPAM_NAMES))
 _YAHOO_SPAM_NAMES = ("Bulk", "Bulk Mail")
 _SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
 _LEVEL = re.compile(r"[./]")
-_COMMON_PARENT = re.compile(r"^(?:inbox|\[gmail\]|\[google mail\])[./](?=.)", re.I)
+_GMAIL = r"\[g(?:oogle )?mail\]"
+_COMMON_PARENT = re.compile(rf"^(?:inbox|{_GMAIL})[./](?=.)", re.I)
 # These show mail of other folders. Without Gmail's prefix they would pass for the owner's.
-_GMAIL_VIEW = re.compile(r"\[g(?:oogle )?mail\][./](?:starred|cu stea|importante?)", re.I)
+_GMAIL_VIEW = re.compile(rf"{_GMAIL}[./](?:starred|cu stea|importante?)", re.I)
 
 
 def folder_name(stored: str) -> str:

@@ -58,8 +58,9 @@ class _Walk:
             # Names, as a Path is ten times the size.
             entries = sorted(entry.name for entry in path.iterdir() if not is_stray(entry))
             if folders := maildir.folders(path):
-                yield from self._maildirs(folders, path, label)
-                if maildir.is_maildir(path):
+                is_inbox = folders[0].path == path
+                yield from self._maildirs(folders, label, is_alone=is_inbox and len(folders) == 1)
+                if is_inbox:
                     return
             if _is_mbox(path.name):
                 # Apple Mail keeps a mailbox's mail and its child mailboxes in one folder.
@@ -77,17 +78,15 @@ class _Walk:
             self._entered.remove(real)
 
     def _maildirs(
-        self, folders: list[maildir.Folder], root: Path, label: str | None
+        self, folders: list[maildir.Folder], label: str | None, is_alone: bool
     ) -> Iterator[Item]:
         spam = spam_folders([folder.name for folder in folders])
         for name, path in folders:
             is_wanted = path not in self._done and self._options.apart.isdisjoint(path.parents)
             self._done.add(path)
             if is_wanted and not self._left_out(name, path, label, spam):
-                is_alone = path == root and len(folders) == 1
-                yield from self._messages(
-                    path, label or (None if is_alone else as_label(name, spam))
-                )
+                own = None if is_alone else as_label(name, spam)
+                yield from self._messages(path, label or own)
 
     def _messages(self, folder: Path, label: str | None) -> Iterator[Item]:
         try:

@@ -40,10 +40,7 @@ def is_maildir(path: Path) -> bool:
 
 def inbox_of(root: Path) -> Path | None:
     """An account is itself a Maildir, or holds one named INBOX."""
-    if is_maildir(root):
-        return root
-    named = (path for path in _directories(root) if path.name.lower() == "inbox")
-    return next(filter(is_maildir, named), None)
+    return _inbox(root, _directories(root))
 
 
 def folders(root: Path) -> list[Folder]:
@@ -51,14 +48,22 @@ def folders(root: Path) -> list[Folder]:
 
     With no inbox, which a copy may have lost, only the dotted folders of Maildir++ count.
     """
-    inbox = inbox_of(root)
-    tops = [path for path in _directories(root) if inbox or path.name.startswith(".")]
+    tops = _directories(root)
+    if not (inbox := _inbox(root, tops)):
+        tops = [path for path in tops if path.name.startswith(".")]
+    if not (inbox or tops):
+        return []
     others = sorted(
         Folder(folder_name(_AROUND_A_LEVEL.sub("", path.relative_to(root).as_posix())), path)
-        for path in _maildirs(tops, {root.resolve()} if tops else set())
+        for path in _maildirs(tops, {root.resolve()})
         if path != inbox
     )
     return [Folder(INBOX if inbox == root else inbox.name, inbox), *others] if inbox else others
+
+
+def _inbox(root: Path, directories: list[Path]) -> Path | None:
+    named = (path for path in directories if path.name.lower() == "inbox")
+    return next(filter(is_maildir, (root, *named)), None)
 
 
 def _maildirs(paths: list[Path], entered: set[Path]) -> Iterator[Path]:
