@@ -39,7 +39,7 @@ class Classic(Method):
     def _totals(self) -> Floats:
         return label_totals(self.table)
 
-    def collapse(self, forms: Forms, start: int) -> Rows:
+    def _collapse(self, forms: Forms, start: int) -> Rows:
         """A form's log-ratios, then whether it is a known word, then whether an unknown one."""
         terms = forms.terms()[start:]
         known, rows = self.index.find(terms)
@@ -49,7 +49,8 @@ class Classic(Method):
         collapsed[:, -1] = (kinds_of(terms) == Kind.TERM) - collapsed[:, -2]
         return collapsed
 
-    def score(self, bags: Bags, collapsed: Rows) -> Scores:
+    def score(self, bags: Bags) -> Scores:
+        collapsed = bags.forms.rows(self._collapse)
         sums = sum_by(bags.word_documents, collapsed[bags.words], bags.size)
         evidence, known, unknown = sums[:, :-2], sums[:, -2:-1], sums[:, -1:]
         for_known, for_unknown = self._effect_of_unknown_words(bags, collapsed)
@@ -59,7 +60,8 @@ class Classic(Method):
             known[:, 0] > 0,
         )
 
-    def shares(self, bags: Bags, collapsed: Rows) -> Shares:
+    def shares(self, bags: Bags) -> Shares:
+        collapsed = bags.forms.rows(self._collapse)
         effects = np.vstack(self._effect_of_unknown_words(bags, collapsed))
         rows = collapsed[bags.words]
         by_form = sum_by(bags.words, rows[:, :-2] + rows[:, -2:] @ effects, len(collapsed))

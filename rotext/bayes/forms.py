@@ -74,6 +74,7 @@ class Forms(Numbering[str]):
         self.numbers(MARKERS)
         self._terms = Growing(string_keys(MARKERS, Kind.MARKER))
         self._spellings = [""] * len(MARKERS)
+        self._rows: dict[object, Growing] = {}
 
     def terms(self) -> Keys:
         """The key of each form's term, which also tells its kind."""
@@ -83,6 +84,14 @@ class Forms(Numbering[str]):
             self._spellings += [s if len(s) <= _LONGEST_PIECED_WORD else "" for s in spellings]
         keys: Keys = self._terms.values
         return keys
+
+    def rows(self, work: Callable[[Forms, int], NDArray[Any]]) -> NDArray[Any]:
+        """A row for each form. `work` gives those from a number on, and is asked once for each."""
+        if (rows := self._rows.get(work)) is None:
+            rows = self._rows[work] = Growing(work(self, 0))
+        elif len(rows.values) < len(self):
+            rows.extend(work(self, len(rows.values)))
+        return rows.values
 
     def features(self, start: int = 0) -> Iterator[Features]:
         """Of the forms from `start` on, in runs, as they are twenty times the size of the forms."""

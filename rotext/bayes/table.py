@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from rotext.bayes.arrays import Floats, Indices, Keys, Mask, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import Calibration
-from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Index
 
 Rows = NDArray[Any]
@@ -50,14 +49,10 @@ class Method(ABC):
         return Index(self.keys)
 
     @abstractmethod
-    def collapse(self, forms: Forms, start: int) -> Rows:
-        """The few numbers that scoring needs of each form from `start` on, to be cached."""
+    def score(self, bags: Bags) -> Scores: ...
 
     @abstractmethod
-    def score(self, bags: Bags, collapsed: Rows) -> Scores: ...
-
-    @abstractmethod
-    def shares(self, bags: Bags, collapsed: Rows) -> Shares:
+    def shares(self, bags: Bags) -> Shares:
         """`bags` holds one document."""
 
     @abstractmethod

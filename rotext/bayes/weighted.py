@@ -77,7 +77,7 @@ class Weighted(Method):
     padding: Floats
     """Added under each part's root, so that a text of few known words gets a small margin."""
 
-    def collapse(self, forms: Forms, start: int) -> Rows:
+    def _collapse(self, forms: Forms, start: int) -> Rows:
         """The sum of a form's features' rows, then whether it is a known word."""
         return np.concatenate(list(map(self._collapse_run, forms.features(start))))
 
@@ -89,14 +89,14 @@ class Weighted(Method):
         is_known = (bounds[1:] > found.searchsorted(terms)) & (kinds_of(run.keys[terms]) == _TERM)
         return np.concatenate([sums, is_known[:, None]], axis=1)
 
-    def score(self, bags: Bags, collapsed: Rows) -> Scores:
-        margins, _, known_words = self._margins(bags, collapsed)
+    def score(self, bags: Bags) -> Scores:
+        margins, _, known_words = self._margins(bags)
         logits = self.calibration.logits(by_label(margins))
         return Scores(logits / _LN_10, softmax(logits), known_words > 0)
 
-    def shares(self, bags: Bags, collapsed: Rows) -> Shares:
+    def shares(self, bags: Bags) -> Shares:
         """A pair's share is split between its two words; a marker leaves its half to the word."""
-        columns = len(self.bias)
+        columns, collapsed = len(self.bias), bags.forms.rows(self._collapse)
         _, words = bags.distinct_words()
         sums = sum_by(words, collapsed[words, :columns], len(collapsed))
         keys, first = np.unique(bags.pair_keys(), return_index=True)
@@ -104,7 +104,7 @@ class Weighted(Method):
         ends = np.stack([bags.lefts[first[found]], bags.rights[first[found]]])
         for end in np.where(ends < len(MARKERS), ends[::-1], ends):
             sums += sum_by(end, self.table[rows, :columns], len(sums)) / 2
-        margins, lengths, _ = self._margins(bags, collapsed)
+        margins, lengths, _ = self._margins(bags)
         calibration = self.calibration
         factor = calibration.sharpness(by_label(margins)).item() / _LN_10
         by_form = calibration.mix(by_label(sums / lengths[self._parts_of(bags.forms.terms()), 0]))
@@ -132,7 +132,7 @@ class Weighted(Method):
         """The least change that gives margin 1 (passive-aggressive; Crammer et al., 2006)."""
         columns = len(self.bias)
         sides = np.where(np.arange(len(self.calibration.offsets)) == label, 1.0, -1.0)[-columns:]
-        margins, _ = self._fresh_margins(bags)
+        margins, _ = self._only_margins(bags)
         if (sides * margins >= 1).all() and self._best(margins) == label:
             return self
         mentions = np.concatenate(
@@ -149,7 +149,7 @@ class Weighted(Method):
         squares[found] = np.maximum(self.table[old_rows, -1], 1 / _GRID)
         table[rows, -1] = squares
         widened = replace(self, keys=keys, table=table)
-        margins, lengths = widened._fresh_margins(bags)
+        margins, lengths = widened._only_margins(bags)
         pull = times[:, None] / lengths[self._parts_of(mentioned)]
         focus = _focus(kinds_of(mentioned), squares, squares == seen_once, max(-sides * margins))
         direction = pull * (squares * focus)[:, None]
@@ -159,7 +159,7 @@ class Weighted(Method):
             if self._best(margins + shortfall) == label:
                 break
         table[rows, :columns] += on_grid(direction * shortfall / (pull.T @ direction))
-        return widened
+        return replace(widened)  # Under the old name, `bags.forms` would give its rows from before.
 
     def unlearn(self, bags: Bags, label: int) -> Self:
         """Weights cannot be taken apart by example: only a refit forgets."""
@@ -168,16 +168,18 @@ class Weighted(Method):
     def _best(self, margins: Floats) -> int:
         return int(self.calibration.logits(by_label(margins[None])).argmax())
 
-    def _fresh_margins(self, bags: Bags) -> tuple[Floats, Floats]:
-        margins, lengths, _ = self._margins(bags, self.collapse(bags.forms, 0))
+    def _only_margins(self, bags: Bags) -> tuple[Floats, Floats]:
+        """Those of a single document, and its lengths."""
+        margins, lengths, _ = self._margins(bags)
         return margins[0], lengths[:, 0]
 
     def _parts_of(self, keys: Keys) -> Indices:
         parts: Indices = (kinds_of(keys) == _TRAIT) * (len(self.padding) - 1)
         return parts
 
-    def _margins(self, bags: Bags, collapsed: Rows) -> tuple[Floats, Floats, Floats]:
+    def _margins(self, bags: Bags) -> tuple[Floats, Floats, Floats]:
         """Each document's margins, its length in each part, and its known words."""
+        collapsed = bags.forms.rows(self._collapse)
         documents, words = bags.distinct_words()
         sums = np.zeros((len(self.padding), bags.size, collapsed.shape[1]))
         sums[0] = sum_by(documents, collapsed.take(words, axis=0), bags.size)

@@ -12,7 +12,6 @@ import numpy as np
 from rotext.bayes.arrays import Floats, Mask
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
-from rotext.bayes.forms import Growing
 from rotext.bayes.keys import Kind, kinds_of
 from rotext.bayes.table import Scores
 from rotext.document import Document
@@ -104,7 +103,7 @@ class Scorer:
         # A reader of its own numbers this document's forms and no others.
         reader = Reader(self._settings, self.fit.glossary)
         bags = reader.read([document])
-        by_form, constant = self.fit.method.shares(bags, self.fit.method.collapse(bags.forms, 0))
+        by_form, constant = self.fit.method.shares(bags)
         share_of = dict(zip(bags.forms, by_form[:, column].tolist(), strict=True))
         is_word = dict(zip(bags.forms, kinds_of(bags.forms.terms()) == Kind.TERM, strict=True))
 
@@ -146,13 +145,10 @@ class Scorer:
                 raise
 
     def _score(self, bags: Bags) -> Scores:
-        if (known := len(self._collapsed.values)) < len(bags.forms):
-            self._collapsed.extend(self.fit.method.collapse(bags.forms, known))
-        scores = self.fit.method.score(bags, self._collapsed.values)
+        scores = self.fit.method.score(bags)
         if self._reader.is_full:
             self._forget_words()
         return scores
 
     def _forget_words(self) -> None:
         self._reader = Reader(self._settings, self.fit.glossary)
-        self._collapsed = Growing(self.fit.method.collapse(self._reader.forms, 0))
