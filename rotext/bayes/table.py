@@ -48,6 +48,9 @@ class Method(ABC):
     def index(self) -> Index:
         return Index(self.keys)
 
+    def cutoffs(self, spam: int | None, min_precision: float | None) -> Floats:
+        return self.calibration.cutoffs(len(self.calibration.offsets), spam, min_precision)
+
     @abstractmethod
     def score(self, bags: Bags) -> Scores: ...
 

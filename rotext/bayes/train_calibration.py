@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from rotext.bayes.arrays import Floats, Indices
+from rotext.bayes.arrays import Floats, Indices, Mask
 from rotext.bayes.calibration import Calibration, centred, sharpness, softmax
 
 # Standard deviations of the priors, which keep a small corpus near the usual values.
@@ -22,23 +22,20 @@ def assign_folds(labels: Indices) -> Indices:
     return folds
 
 
+def has_company(labels: Indices) -> Mask:
+    """A label's only example was held out from a model that could not know the label."""
+    found: Mask = np.bincount(labels)[labels] > 1
+    return found
+
+
 def train_calibration(margins: Floats, labels: Indices, usual_slope: float) -> Calibration:
-    # A label's only example was held out from a model that could not know the label.
-    is_fair = np.bincount(labels)[labels] > 1
+    is_fair = has_company(labels)
     margins, labels = centred(margins[is_fair]), labels[is_fair]
     mixing, offsets = _choose_labels(margins, labels, usual_slope)
     logits = margins @ mixing + offsets
     temper = _choose_temper(logits, labels)
     probabilities = softmax(logits * sharpness(logits, temper))
-    order = np.argsort(-probabilities.max(axis=1), kind="stable")
-    return Calibration(
-        mixing,
-        offsets,
-        temper,
-        probabilities.max(axis=1)[order].astype(np.float32),
-        probabilities.argmax(axis=1)[order].astype(np.int32),
-        labels[order].astype(np.int32),
-    )
+    return Calibration.of(probabilities, labels, mixing, offsets, temper)
 
 
 def _choose_labels(margins: Floats, labels: Indices, usual_slope: float) -> tuple[Floats, Floats]:

@@ -85,24 +85,32 @@ class _Part(NamedTuple):
     """The margins of the examples that were held out, or zeros."""
 
 
+class Trained(NamedTuple):
+    method: Weighted
+    is_held: Mask
+    """Which examples were held out,"""
+    margins: Floats
+    """and their margins then, a column for each label."""
+
+
 def train_weighted(
     batches: Iterable[Bags], forms: Forms, labels: Indices, min_examples: int
-) -> Weighted:
+) -> Trained:
     count = int(labels.max()) + 1
     folds = assign_folds(labels)
     groups = one_hot(folds * count + labels, (int(folds.max()) + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
     last_fold = _last_fold(folds, np.bincount(labels))
 
-    def fit(recipe: _Recipe, corpora: Iterable[Corpus]) -> Weighted:
+    def fit(recipe: _Recipe, corpora: Iterable[Corpus]) -> Trained:
         parts = [_Problem(c, labels, folds, count, recipe).fit(last_fold) for c in corpora]
         return _averaged(parts, labels, folds <= last_fold)
 
     steady = fit(_STEADY, [corpus])
-    if count > _MANY_LABELS or steady.calibration.error_rate() > _CLEAN_ERROR_RATE:
+    if count > _MANY_LABELS or steady.method.calibration.error_rate() > _CLEAN_ERROR_RATE:
         return steady
     sharp = fit(_SHARP, _text_then_traits(corpus))
-    return min(steady, sharp, key=lambda method: method.calibration.loss())
+    return min(steady, sharp, key=lambda trained: trained.method.calibration.loss())
 
 
 def _last_fold(folds: Indices, label_sizes: Indices) -> int:
@@ -122,19 +130,20 @@ def _text_then_traits(corpus: Corpus) -> Iterator[Corpus]:
         yield corpus.only(is_trait, least)
 
 
-def _averaged(parts: list[_Part], labels: Indices, is_held: Mask) -> Weighted:
+def _averaged(parts: list[_Part], labels: Indices, is_held: Mask) -> Trained:
     keys = np.concatenate([part.keys for part in parts])
     order = np.argsort(keys)
     table = np.concatenate([part.table for part in parts])[order]
     table[:, :-1] /= len(parts)
-    held_out = np.mean([part.held_out[is_held] for part in parts], axis=0)
-    return Weighted(
+    margins = by_label(np.mean([part.held_out[is_held] for part in parts], axis=0))
+    method = Weighted(
         keys[order],
         on_grid(table),
-        train_calibration(by_label(held_out), labels[is_held], _USUAL_SLOPE),
+        train_calibration(margins, labels[is_held], _USUAL_SLOPE),
         np.mean([part.bias for part in parts], axis=0),
         np.array([part.padding for part in parts]),
     )
+    return Trained(method, is_held, margins)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ _EMPHASIS = {
 }
 _MOST_FOCUS, _SURPRISE, _FEW_PAIRS = 300.0, 0.5, 6
 _GRID = 2.0**24
-_LN_10 = np.log(10)
+LN_10 = np.log(10)
 _TERM, _TRAIT = int(Kind.TERM), int(Kind.TRAIT)
 
 
@@ -92,7 +92,7 @@ class Weighted(Method):
     def score(self, bags: Bags) -> Scores:
         margins, _, known_words = self._margins(bags)
         logits = self.calibration.logits(by_label(margins))
-        return Scores(logits / _LN_10, softmax(logits), known_words > 0)
+        return Scores(logits / LN_10, softmax(logits), known_words > 0)
 
     def shares(self, bags: Bags) -> Shares:
         """A pair's share is split between its two words; a marker leaves its half to the word."""
@@ -106,7 +106,7 @@ class Weighted(Method):
             sums += sum_by(end, self.table[rows, :columns], len(sums)) / 2
         margins, lengths, _ = self._margins(bags)
         calibration = self.calibration
-        factor = calibration.sharpness(by_label(margins)).item() / _LN_10
+        factor = calibration.sharpness(by_label(margins)).item() / LN_10
         by_form = calibration.mix(by_label(sums / lengths[self._parts_of(bags.forms.terms()), 0]))
         constant = calibration.mix(by_label(self.bias[None]))[0] + calibration.offsets
         return Shares(factor * by_form, factor * (constant + by_form[: len(MARKERS)].sum(axis=0)))

@@ -25,7 +25,7 @@ from rotext.model.scorer import Scorer
 from rotext.model.settings import Options, Settings
 from rotext.model.store import FORMAT, Store
 from rotext.paths import bundled
-from rotext.sources.labels import SPAM_NAMES, Spellings, among
+from rotext.sources.labels import Spellings, among, spam_among
 
 _SHARED_FROM_EXAMPLES = 5
 
@@ -178,8 +178,7 @@ class Classifier:
 
     @property
     def spam_label(self) -> str | None:
-        names = [self.settings.spam_label] if self.settings.spam_label else SPAM_NAMES
-        return next(iter(among(self.labels, names)), None)
+        return spam_among(self.labels, self.settings.spam_label)
 
     @property
     def sure_above(self) -> dict[str, float]:

@@ -8,12 +8,14 @@ from typing import Self
 import numpy as np
 
 from rotext.bayes.bags import Bags
+from rotext.bayes.gated import Gated
 from rotext.bayes.table import Method
 from rotext.model.glossary import Glossary
 from rotext.model.ledger import Example, batched_bags
 from rotext.model.reader import Reader, trait_form
 from rotext.model.settings import Settings
 from rotext.progress import working
+from rotext.sources.labels import spam_among
 from rotext.sources.traits import PERSONAL_KINDS
 
 _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
@@ -22,7 +24,7 @@ _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 @dataclass(frozen=True)
 class Fit:
     labels: tuple[str, ...]
-    method: Method
+    method: Method | Gated
     glossary: Glossary
 
     @classmethod
@@ -34,6 +36,7 @@ class Fit:
         With `min_examples`, for sharing, addresses and whatever is rarer than that are left out.
         """
         from rotext.bayes.train_classic import train_classic
+        from rotext.bayes.train_gated import train_gated
         from rotext.bayes.train_weighted import train_weighted
 
         ordered = sorted(examples, key=lambda example: example.digest)
@@ -43,15 +46,20 @@ class Fit:
         numbers = {label: number for number, label in enumerate(labels)}
         truths = np.array([numbers[example.label] for example in ordered])
         reader = Reader(settings, Glossary(), keep_meanings=True)
-        batches = (Bags.unpack(reader.forms, batch) for batch in batched_bags(ordered))
-        train = train_classic if settings.method == "classic" else train_weighted
+        forms, least = reader.forms, min_examples or 1
+
+        def batches() -> Iterator[Bags]:
+            unpacked = (Bags.unpack(forms, batch) for batch in batched_bags(ordered))
+            return _without_addresses(unpacked) if min_examples else unpacked
+
+        method: Method | Gated
         with working("Fitting"):
-            method = train(
-                _without_addresses(batches) if min_examples else batches,
-                reader.forms,
-                truths,
-                min_examples or 1,
-            )
+            if settings.method == "classic":
+                method = train_classic(batches(), forms, truths, least)
+            elif len(labels) > 2 and (spam := spam_among(labels, settings.spam_label)):
+                method = train_gated(batches, forms, truths, least, numbers[spam])
+            else:
+                method = train_weighted(batches(), forms, truths, least).method
         meanings = reader.meanings.new
         if min_examples:
             seen = Counter(form for example in ordered for form in example.bag.forms.split("\n"))

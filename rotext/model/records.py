@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from dataclasses import Field, asdict, dataclass, field, fields, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from xxhash import xxh3_128
 
 from rotext.bayes.bags import Bag
-from rotext.bayes.calibration import Calibration
 from rotext.bayes.classic import Classic
+from rotext.bayes.gated import Gated
 from rotext.bayes.weighted import Weighted
 from rotext.model.fit import Fit
 from rotext.model.glossary import Glossary
@@ -78,18 +78,15 @@ class Records:
             blobs = dict(self._run("SELECT name, npy FROM arrays"))
             if _checksum(state.labels, blobs) != state.revision:
                 raise ValueError("wrong checksum")
-
-            def part(kind: Any, name: str, **given: object) -> Any:
-                wanted = [member.name for member in fields(kind) if member.name not in given]
-                return kind(**given, **{key: _array(blobs[f"{name}.{key}"]) for key in wanted})
-
-            calibration = part(Calibration, "calibration")
-            method = part(_METHODS[state.settings.method], "method", calibration=calibration)
-            return Fit(tuple(state.labels), method, part(Glossary, "glossary"))
+            kind = Gated if "method.spam" in blobs else _METHODS[state.settings.method]
+            method, glossary = _part(kind, "method", blobs), _part(Glossary, "glossary", blobs)
+            return Fit(tuple(state.labels), method, glossary)
 
     def set_fit(self, state: State, fit: Fit | None) -> None:
         """Also notes the fit's labels and revision in `state`, which the caller then stores."""
-        blobs = dict(_blobs(fit, "")) if fit else {}
+        blobs = (
+            dict([*_blobs(fit.method, "method"), *_blobs(fit.glossary, "glossary")]) if fit else {}
+        )
         self._run("DELETE FROM arrays")
         self._run_many("INSERT INTO arrays VALUES (?, ?)", blobs.items())
         state.labels = list(fit.labels) if fit else []
@@ -166,14 +163,29 @@ def _example(row: Sequence[Any]) -> Example:
     raise sqlite3.DatabaseError("a row has the wrong types")
 
 
+def _members(kind: Any, name: str) -> Iterator[tuple[Field[Any], str]]:
+    """Each field, and the name that it is stored under. A method's own parts go by theirs alone."""
+    for member in fields(kind):
+        is_top = name == "method" and is_dataclass(member.type)
+        yield member, member.name if is_top else f"{name}.{member.name}"
+
+
 def _blobs(part: Any, name: str) -> Iterator[tuple[str, bytes]]:
-    for member in fields(part):
-        value = getattr(part, member.name)
-        if is_dataclass(value):
-            yield from _blobs(value, member.name)
-        elif isinstance(value, np.ndarray):
+    for member, stored in _members(part, name):
+        if is_dataclass(value := getattr(part, member.name)):
+            yield from _blobs(value, stored)
+        else:
             np.save(file := io.BytesIO(), value)
-            yield f"{name}.{member.name}", file.getvalue()
+            yield stored, file.getvalue()
+
+
+def _part(kind: Any, name: str, blobs: dict[str, bytes]) -> Any:
+    if kind is int:
+        return int(_array(blobs[name]))
+    if not is_dataclass(kind):
+        return _array(blobs[name])
+    make: Any = kind
+    return make(*(_part(member.type, stored, blobs) for member, stored in _members(kind, name)))
 
 
 def _array(blob: bytes) -> NDArray[Any]:

@@ -39,7 +39,7 @@ class Scorer:
     def __init__(self, fit: Fit, settings: Settings, spam_label: str | None = None) -> None:
         self.fit = fit
         spam = fit.labels.index(spam_label) if spam_label in fit.labels else None
-        self.cutoffs = fit.method.calibration.cutoffs(spam, settings.min_precision)
+        self.cutoffs = fit.method.cutoffs(spam, settings.min_precision)
         self._spam_label = spam_label
         self._settings = settings
         self._lock = threading.Lock()

@@ -28,6 +28,11 @@ def among(labels: Iterable[str], names: Iterable[str]) -> list[str]:
     return [label for key in map(label_key, names) for label in keys if keys[label] == key]
 
 
+def spam_among(labels: Iterable[str], chosen: str | None) -> str | None:
+    """A model's spam label: the one that was chosen or, if none was, one that is named so."""
+    return next(iter(among(labels, [chosen] if chosen else SPAM_NAMES)), None)
+
+
 class Spellings(dict[str, str]):
     """Maps each spelling of a label to the first one that was asked for.
 

@@ -25,7 +25,7 @@ def test_finds_the_true_probabilities(gap):
 def sure_spam(spam=None, min_precision=None):
     calibration = train_calibration(*sample(6000, 4), 3)
     margins, labels = sample(100_000, 4, seed=1)
-    cutoff = calibration.cutoffs(spam, min_precision)[SPAM]
+    cutoff = calibration.cutoffs(2, spam, min_precision)[SPAM]
     return softmax(calibration.logits(margins))[:, SPAM] > cutoff, labels
 
 
@@ -42,7 +42,9 @@ def test_spam_that_was_left_among_the_ham_does_not_stop_the_filter(gap, least_ca
     labels[np.flatnonzero(labels == SPAM)[:30]] = 1 - SPAM
     calibration = train_calibration(margins, labels, 3)
     margins, labels = sample(100_000, gap, seed=9)
-    is_sure = softmax(calibration.logits(margins))[:, SPAM] > calibration.cutoffs(SPAM, None)[SPAM]
+    is_sure = (
+        softmax(calibration.logits(margins))[:, SPAM] > calibration.cutoffs(2, SPAM, None)[SPAM]
+    )
     assert is_sure[labels != SPAM].mean() <= 0.002
     assert is_sure[labels == SPAM].mean() >= least_caught
 
@@ -59,13 +61,13 @@ def test_ham_that_is_really_like_spam_is_not_taken_for_misfiled(gap, spam):
     margins = chance.normal((labels - 0.5) * gap, np.where(labels == SPAM, 0.7, 1))
     calibration = train_calibration(columns(margins), labels, 3)
     new_ham = softmax(calibration.logits(columns(chance.normal(-gap / 2, 1, 100_000))))
-    assert (new_ham[:, SPAM] > calibration.cutoffs(SPAM, None)[SPAM]).mean() <= 0.002
+    assert (new_ham[:, SPAM] > calibration.cutoffs(2, SPAM, None)[SPAM]).mean() <= 0.002
 
 
 def test_two_lost_mails_that_were_corrected_do_not_lower_the_cutoff():
     margins, labels = sample(400, 5)
     labels[np.argsort(-margins[:, SPAM])[:2]] = 1 - SPAM
-    assert train_calibration(margins, labels, 3).cutoffs(SPAM, None)[SPAM] >= 0.99
+    assert train_calibration(margins, labels, 3).cutoffs(2, SPAM, None)[SPAM] >= 0.99
 
 
 @pytest.mark.parametrize("precision", [0.99, 0.997])
@@ -80,10 +82,10 @@ def test_a_promised_precision_holds_on_new_examples(precision):
 def test_a_small_model_is_wary_of_calling_spam(size, floor):
     labels = np.arange(size) % 2
     calibration = train_calibration(2 * np.eye(2)[labels] - 1, labels, 3)
-    assert calibration.cutoffs(SPAM, None).tolist() == pytest.approx([0.9, floor])
+    assert calibration.cutoffs(2, SPAM, None).tolist() == pytest.approx([0.9, floor])
 
 
 def test_few_examples_promise_nothing():
     calibration = train_calibration(*sample(100, 12), 3)
-    assert calibration.cutoffs(None, 0.99).tolist() == [1, 1]
-    assert calibration.coverage(calibration.cutoffs(None, 0.9)) == 1
+    assert calibration.cutoffs(2, None, 0.99).tolist() == [1, 1]
+    assert calibration.coverage(calibration.cutoffs(2, None, 0.9)) == 1

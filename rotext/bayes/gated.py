@@ -1,0 +1,95 @@
+"""Spam beside several other labels: first whether a mail is spam, then which label it has if not.
+
+One model of all the labels is only as bold as they are distinct, and an inbox holds some of what
+every folder does. Such a model is hardly ever sure of a spam.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from rotext.bayes.arrays import Floats, Keys, distinct
+from rotext.bayes.bags import Bags
+from rotext.bayes.calibration import softmax
+from rotext.bayes.held_out import HeldOut
+from rotext.bayes.table import Scores, Shares
+from rotext.bayes.weighted import LN_10, Weighted
+
+HAM, SPAM = 0, 1
+
+
+def joined(gate: Floats, whole: Floats, spam: int) -> Floats:
+    """The gate's number for spam, and for each other label the gate's for ham plus its own."""
+    sums: Floats = gate[..., HAM, None] + whole
+    sums[..., spam] = gate[..., SPAM]
+    return sums
+
+
+def ham_total(logits: Floats, spam: int) -> Floats:
+    """What the other labels' logits must lose to be log-probabilities, given that it is no spam."""
+    totals: Floats = np.logaddexp.reduce(np.delete(logits, spam, -1), axis=-1, keepdims=True)
+    return totals
+
+
+@dataclass(frozen=True)
+class Gated:
+    """It does what a `Method` does."""
+
+    gate: Weighted
+    """The model that two labels, ham and spam, would give."""
+    whole: Weighted
+    """The model of all the labels. What it makes of spam is not used."""
+    spam: int
+    calibration: HeldOut
+    """How the two did together."""
+
+    @property
+    def keys(self) -> Keys:
+        return distinct(np.concatenate([self.gate.keys, self.whole.keys]))
+
+    def cutoffs(self, spam: int | None, min_precision: float | None) -> Floats:
+        cutoffs = self.calibration.cutoffs(self._label_count, spam, min_precision)
+        if spam == self.spam:
+            cutoffs[spam] = self.gate.cutoffs(SPAM, min_precision)[SPAM]
+        return cutoffs
+
+    def score(self, bags: Bags) -> Scores:
+        gate, whole = self.gate.score(bags), self.whole.score(bags).scores
+        scores = joined(gate.scores, whole - self._ham_total(whole), self.spam)
+        return Scores(scores, softmax(scores * LN_10), gate.knows_a_word)
+
+    def shares(self, bags: Bags) -> Shares:
+        gate, whole = self.gate.shares(bags), self.whole.shares(bags)
+        total = self._ham_total(whole.by_form.sum(axis=0) + whole.constant)
+        return Shares(
+            joined(gate.by_form, whole.by_form, self.spam),
+            joined(gate.constant, whole.constant - total, self.spam),
+        )
+
+    def with_label(self) -> Self:
+        return replace(self, whole=self.whole.with_label())
+
+    def without_label(self, label: int) -> Self | Weighted:
+        whole = self.whole.without_label(label)
+        if label == self.spam:
+            return whole
+        spam = self.spam - (label < self.spam)
+        return type(self)(self.gate, whole, spam, self.calibration.without_label(label))
+
+    def learn(self, bags: Bags, label: int) -> Self:
+        gate = self.gate.learn(bags, SPAM if label == self.spam else HAM)
+        whole = self.whole if label == self.spam else self.whole.learn(bags, label)
+        is_same = gate is self.gate and whole is self.whole
+        return self if is_same else replace(self, gate=gate, whole=whole)
+
+    def unlearn(self, bags: Bags, label: int) -> Self:
+        return self
+
+    @property
+    def _label_count(self) -> int:
+        return len(self.whole.calibration.offsets)
+
+    def _ham_total(self, scores: Floats) -> Floats:
+        total: Floats = ham_total(scores * LN_10, self.spam) / LN_10
+        return total
