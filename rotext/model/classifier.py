@@ -51,7 +51,9 @@ class Classifier:
 
     @classmethod
     def train(cls, data: Data, *, workers: int = 1, **options: Unpack[Options]) -> Self:
-        """Repeated examples count once, and those that stand under two labels are left out."""
+        """Repeats count once. Left out are examples under two labels, and mail not yet filed."""
+        from rotext.model.unfiled import without_unfiled
+
         settings = Settings(**options)
         examples, marked_as_spam = distinct_examples(labelled(data), settings, workers)
         labels = sorted({example.label for example in examples})
@@ -60,6 +62,7 @@ class Classifier:
             _named(settings.spam_label, labels)
         elif marked_as_spam in labels:
             settings = replace(settings, spam_label=marked_as_spam)
+        examples = without_unfiled(examples, labels, spam_among(labels, settings.spam_label))
         return cls._holding(State(settings), Fit.train(examples, settings), examples)
 
     @classmethod

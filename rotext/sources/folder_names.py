@@ -47,7 +47,7 @@ def is_set_aside(name: str) -> bool:
 
 def is_archive(name: str) -> bool:
     """Whether it is, or lies within, the folder that a mail program's Archive button fills."""
-    return label_key(_LEVEL.split(name)[0]) in ("archive", "archives")
+    return label_key(_LEVEL.split(name)[0]) in ("archive", "archives", "arhiva", "arhive")
 
 
 def spam_folders(names: Collection[str], marked: Iterable[str] = ()) -> list[str]:

@@ -165,9 +165,10 @@ def test_mail_stays_if_its_label_is_a_path_or_the_trash(box, train_as, tmp_path)
     assert not list(tmp_path.rglob("*afar*"))
 
 
-def test_new_mail_is_not_archived(box, train_as):
+@pytest.mark.parametrize("name", ["Archives", "Arhivă"])
+def test_new_mail_is_not_archived(box, train_as, name):
     box.create("Archives")
-    labels = {"Inbox": "Archives", "Facturi": "Archive", "Bancă": "Archives.2027"}
+    labels = {"Inbox": name, "Facturi": "Archive", "Bancă": "Archives.2027"}
     box.create(labels["Bancă"].replace(".", "." if box.address[0] == "/" else "/"))
     mails = box.deliver(*labels)
     box.sort(train_as(labels))

@@ -1,0 +1,73 @@
+"""Mail that lies in the inbox only until its owner files it."""
+
+from dataclasses import replace
+
+import pytest
+
+from rotext import Classifier, Document
+
+DAY = 86_400
+
+
+def mails(label, days, sender="facturi@example.ro", in_list=None):
+    traits = (f"from:{sender}", *([f"list:{in_list}"] if in_list else []))
+    return [
+        Document(
+            f"{label} ziua {day}", label, sender=sender, traits=traits, date=(1000 + day) * DAY
+        )
+        for day in days
+    ]
+
+
+OTHERS = [
+    *mails("Inbox", range(0, 201, 5), "mama@example.ro"),
+    *mails("Junk", range(190, 400, 50)),
+]
+FILED, WAITING = mails("Facturi", [10, 40, 70]), mails("Inbox", [130, 160])
+
+
+def left_out(given):
+    labels = Classifier.train(given).learned_labels(given)
+    return [mail for mail, label in zip(given, labels, strict=True) if label is None]
+
+
+def test_the_latest_mail_of_a_filed_sender_is_left_out(caplog):
+    assert left_out(OTHERS + FILED + WAITING) == WAITING
+    assert "left out, as their senders' earlier mail is filed: 2" in caplog.text
+
+
+def test_a_list_counts_as_one_sender():
+    def posts(label, days):
+        return [mails(label, [day], f"{day}@example.ro", "linux.example.ro")[0] for day in days]
+
+    waiting = posts("Inbox", [150, 160])
+    assert left_out(OTHERS + posts("Linux", [1, 2, 3]) + waiting) == waiting
+
+
+KEPT = {
+    "too few were filed": FILED[:2] + WAITING,
+    "one was filed since": FILED + WAITING + mails("Facturi", [170]),
+    "filing stopped long ago": FILED + mails("Inbox", [100]) + WAITING,
+    "some were left before": FILED + mails("Inbox", [20]) + WAITING,
+    "they went to several folders": FILED + mails("Casă", [11, 12, 13]) + WAITING,
+    "they were only archived": mails("Arhivă", [10, 40, 70]) + WAITING,
+    "most mail is from there": mails("Facturi", range(50)) + WAITING,
+    "they have no date": FILED + [replace(mail, date=None) for mail in WAITING],
+    "they have no sender": [replace(mail, traits=("from:none",)) for mail in FILED + WAITING],
+}
+
+
+@pytest.mark.parametrize("reason", KEPT)
+def test_other_inbox_mail_is_learned(reason):
+    assert left_out(OTHERS + KEPT[reason]) == []
+
+
+def test_the_inbox_is_never_emptied():
+    assert left_out(mails("Familie", range(150, 160), "mama@example.ro") + FILED + WAITING) == []
+
+
+def test_a_correction_outlasts_a_refit():
+    model = Classifier.train(OTHERS + FILED + WAITING)
+    model.learn(WAITING[0], "Inbox")
+    model.refit()
+    assert model.learned_labels(WAITING) == ["Inbox", None]
