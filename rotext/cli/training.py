@@ -91,21 +91,24 @@ def learn(
       rotext learn spam missed.eml --model mail.rotext
     """
     from rotext.model.store import ModelExistsError
-    from rotext.sources.labels import Spellings
+    from rotext.sources.labels import Spellings, folders_within
 
     if not label.strip():
         raise UsageError("the label is empty; give one such as spam")
     # A mailbox may well be named for its label, but not with a suffix.
     if os.path.isfile(label) and ((not inputs and text is None) or "." in label):  # noqa: PTH113
         raise UsageError(f"{label} is a file; the label comes first: rotext learn LABEL {label}")
-    documents = _readable(options.given_items(inputs, text, text_column, sheet, label))
+    classifier = rotext.Classifier.load(model) if model.exists() else None
+    folders = folders_within(label, classifier.labels, classifier.spam_label) if classifier else []
+    documents = _readable(options.given_items(inputs, text, text_column, sheet, label, folders))
     with progress_bars():
         examples = list(track(documents, "Reading"))
-        if not model.exists():
+        if not classifier:
             with suppress(ModelExistsError):  # Another process was quicker.
                 rotext.Classifier().save(model)
                 note(f"started the new model {model}")
-        classifier = rotext.Classifier.load(model)
+            classifier = rotext.Classifier.load(model)
+        classifier.refresh()
         known, spam_label = classifier.labels, classifier.spam_label
         changes = classifier.learn_many(examples)
     if known and Spellings(known, spam_label)[label] not in known:

@@ -80,17 +80,20 @@ def scan(
     label_column: str | int | None = None,
     sheet: str | None = None,
     label: str | None = None,
+    but_folders: Iterable[str] = (),
 ) -> Iterator[Item]:
     """The cheap first stage of `read`: mail is found but not parsed. `load` does the rest.
 
-    With a `label`, each input is read as `LABEL=INPUT`.
+    With a `label`, each input is read as `LABEL=INPUT`, but mail in `but_folders` keeps its own.
     """
     found = (source for given in inputs for source in _resolve(os.fspath(given), labelled))
     sources = [source._replace(label=label or source.label) for source in found]
     if sum(source.name == STANDARD_INPUT for source in sources) > 1:
         raise UsageError("standard input can be read only once; give - once")
     text, labels = (None if name is None else str(name) for name in (text_column, label_column))
-    return _scan_all(sources, Options(labelled, text, labels, sheet))
+    return _scan_all(
+        sources, Options(labelled, text, labels, sheet), {*map(label_key, but_folders)}
+    )
 
 
 def _resolve(given: str, labelled: bool) -> list[_Source]:
@@ -124,7 +127,9 @@ def _find(given: str) -> _Source | None:
             from rotext.sources.imap import scan_imap
 
             password = ask_password(address)
-            return _Source(str(address), partial(scan_imap, address, password))
+            return _Source(
+                str(address), partial(scan_imap, address, password), is_folder=not address.folder
+            )
     for name in (given, from_home(given)):
         if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
             from rotext.sources.folders import scan_folder
@@ -147,7 +152,7 @@ def _scan_standard_input(options: Options) -> Iterator[Item]:
     return scan_stream(file, STANDARD_INPUT, None, options)
 
 
-def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
+def _scan_all(sources: list[_Source], options: Options, kept: set[str]) -> Iterator[Item]:
     spellings = Spellings()
     # Resolving paths is slow, and only a folder can hold another input.
     below = _labelled_below(sources) if any(each.is_folder for each in sources) else {}
@@ -161,7 +166,7 @@ def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
             items = source.items(own)
             if source.label and not source.is_folder:
                 items = _with_note_on_own_labels(items, source.label)
-            items = (_relabel(item, source.label or item.label, spellings) for item in items)
+            items = (_relabel(item, _label_of(item, source, kept), spellings) for item in items)
             yield from _examples(items, source.name) if options.labelled else items
         except InputError as error:
             raise InputError(f"{source.name}: {error}") from error
@@ -185,6 +190,13 @@ def _with_note_on_own_labels(items: Iterator[Item], given: str) -> Iterator[Item
             yield from items
             return
         yield item
+
+
+def _label_of(item: Item, source: _Source, kept: set[str]) -> str | None:
+    is_filed = kept and source.is_folder and isinstance(item, RawMail)
+    if is_filed and label_key(item.label or "") in kept:
+        return item.label
+    return source.label or item.label
 
 
 def _relabel(item: Item, label: str | None, spellings: Spellings) -> Item:

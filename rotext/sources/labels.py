@@ -33,6 +33,12 @@ def spam_among(labels: Iterable[str], chosen: str | None) -> str | None:
     return next(iter(among(labels, [chosen] if chosen else SPAM_NAMES)), None)
 
 
+def folders_within(label: str, known: Collection[str], spam_label: str | None) -> list[str]:
+    """The labels of a model that `label` takes in: if it means good mail, all of its folders."""
+    others = {spam_label, *among(known, HAM_NAMES)}
+    return [name for name in known if name not in others] if among([label], HAM_NAMES) else []
+
+
 class Spellings(dict[str, str]):
     """Maps each spelling of a label to the first one that was asked for.
 
