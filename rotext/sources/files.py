@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from stat import S_ISREG
@@ -16,6 +17,8 @@ from rotext.sources.mail import Item, RawMail
 from rotext.sources.mbox import scan_mbox
 from rotext.sources.options import Options
 from rotext.sources.streams import open_chunks, read_whole, text_lines
+
+_TAKEOUT = re.compile(rb"From \d+@xxx .*\nX-GM-THRID:")
 
 
 class OwnOutputError(InputError):
@@ -50,6 +53,10 @@ def scan_stream(
 ) -> Iterator[Item]:
     head, chunks = open_chunks(file)
     match kind or kind_of(head, name, options):
+        case "mbox" if (options.labelled or options.label) and _TAKEOUT.match(head):
+            from rotext.sources.takeout import by_gmail_labels
+
+            yield from by_gmail_labels(scan_mbox(chunks, name, label), name, options.label)
         case "mbox":
             yield from scan_mbox(chunks, name, label)
         case "mail":
