@@ -12,6 +12,7 @@ import numpy as np
 from rotext.bayes.arrays import Floats, Keys, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
+from rotext.bayes.forms import MARKERS
 from rotext.bayes.held_out import HeldOut
 from rotext.bayes.table import Scores, Shares
 from rotext.bayes.weighted import LN_10, Weighted
@@ -21,14 +22,14 @@ HAM, SPAM = 0, 1
 
 def joined(gate: Floats, whole: Floats, spam: int) -> Floats:
     """The gate's number for spam, and for each other label the gate's for ham plus its own."""
-    sums: Floats = gate[..., HAM, None] + whole
-    sums[..., spam] = gate[..., SPAM]
+    sums: Floats = gate[:, HAM, None] + whole
+    sums[:, spam] = gate[:, SPAM]
     return sums
 
 
 def ham_total(logits: Floats, spam: int) -> Floats:
     """What the other labels' logits must lose to be log-probabilities, given that it is no spam."""
-    totals: Floats = np.logaddexp.reduce(np.delete(logits, spam, -1), axis=-1, keepdims=True)
+    totals: Floats = np.logaddexp.reduce(np.delete(logits, spam, 1), axis=1, keepdims=True)
     return totals
 
 
@@ -49,23 +50,22 @@ class Gated:
         return distinct(np.concatenate([self.gate.keys, self.whole.keys]))
 
     def cutoffs(self, spam: int | None, min_precision: float | None) -> Floats:
-        cutoffs = self.calibration.cutoffs(self._label_count, spam, min_precision)
+        cutoffs = self.calibration.cutoffs(len(self.whole.calibration.offsets), spam, min_precision)
         if spam == self.spam:
             cutoffs[spam] = self.gate.cutoffs(SPAM, min_precision)[SPAM]
         return cutoffs
 
     def score(self, bags: Bags) -> Scores:
         gate, whole = self.gate.score(bags), self.whole.score(bags).scores
-        scores = joined(gate.scores, whole - self._ham_total(whole), self.spam)
+        among_ham = whole - ham_total(whole * LN_10, self.spam) / LN_10
+        scores = joined(gate.scores, among_ham, self.spam)
         return Scores(scores, softmax(scores * LN_10), gate.knows_a_word)
 
     def shares(self, bags: Bags) -> Shares:
-        gate, whole = self.gate.shares(bags), self.whole.shares(bags)
-        total = self._ham_total(whole.by_form.sum(axis=0) + whole.constant)
-        return Shares(
-            joined(gate.by_form, whole.by_form, self.spam),
-            joined(gate.constant, whole.constant - total, self.spam),
-        )
+        """The gate's words would drown a folder's own, so for a folder they count as constant."""
+        by_form = self.whole.shares(bags).by_form
+        by_form[:, self.spam] = self.gate.shares(bags).by_form[:, SPAM]
+        return Shares(by_form, self.score(bags).scores[0] - by_form[len(MARKERS) :].sum(axis=0))
 
     def with_label(self) -> Self:
         return replace(self, whole=self.whole.with_label())
@@ -85,11 +85,3 @@ class Gated:
 
     def unlearn(self, bags: Bags, label: int) -> Self:
         return self
-
-    @property
-    def _label_count(self) -> int:
-        return len(self.whole.calibration.offsets)
-
-    def _ham_total(self, scores: Floats) -> Floats:
-        total: Floats = ham_total(scores * LN_10, self.spam) / LN_10
-        return total
