@@ -40,6 +40,7 @@ SYSTEMS: Systems = {
 }
 SMALL_SIZE, SMALL_DRAWS = 20, 5
 COMMONEST, RAREST = 400, 20
+RARE_SHARE = 0.05
 MAIL_SPLITS = 10
 OLDER_SHARES = (0.4, 0.5, 0.6, 0.7, 0.8)
 MISFILED_SHARES, MISFILED_DRAWS = (0.01, 0.03, 0.1), 5
@@ -108,6 +109,28 @@ def calibration(data: Path) -> None:
         error, sure = result["expected_calibration_error"], result["sure"]
         rows.append([name, f"{error:.3f}", f"{sure['coverage']:.1%}", f"{sure['precision']:.1%}"])
     print_table(["Set", "Calibration error", "Sure", "Right when sure"], rows)
+
+
+def rare(data: Path) -> None:
+    """Each label in turn keeps a share of its training examples, and weighs that in the test."""
+    rows = []
+    for name in ROMANIAN_SETS:
+        train, test = (examples(data, name, part) for part in ("train", "test"))
+        sizes, verdicts = Counter(train.labels), []
+        for label, size in sizes.items():
+            thinned = sample(train, {**sizes, label: round(RARE_SHARE * size)}, seed=0)
+            predictions = rotext.Classifier.train(zip(*thinned, strict=True)).classify_many(
+                test.texts
+            )
+            verdicts += [
+                (p.probability, truth == label, p.sure, RARE_SHARE if truth == label else 1)
+                for p, truth in zip(predictions, test.labels, strict=True)
+                if p.label == label
+            ]
+        said, right, sure, weights = np.array(verdicts).T
+        means = (np.average([said, right], axis=1, weights=w) for w in (weights, weights * sure))
+        rows.append([name, *("{:.0%} / {:.0%}".format(*mean) for mean in means)])
+    print_table(["Probability / right", "Verdicts for the rare label", "The sure ones"], rows)
 
 
 def mail_figures(mails: list[RawMail], scores: list[float], flagged: list[bool]) -> list[float]:
@@ -257,7 +280,7 @@ def starter(data: Path) -> None:
 
 def main() -> None:
     of_mail = mail, resplit, later, few, misfiled, overruled, online, starter
-    data, parts = data_and_parts(__doc__, text, small, imbalanced, calibration, *of_mail)
+    data, parts = data_and_parts(__doc__, text, small, imbalanced, calibration, rare, *of_mail)
     for part in parts:
         part(data)
 

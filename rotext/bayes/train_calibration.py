@@ -5,11 +5,11 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from rotext.bayes.arrays import Floats, Indices, Mask
-from rotext.bayes.calibration import Calibration, centred, sharpness, softmax
+from rotext.bayes.calibration import Calibration, centred, rarities, sharpness, softmax
 
 # Standard deviations of the priors, which keep a small corpus near the usual values.
 _SLOPE_DOUBT, _OFFSET_DOUBT, _MIXING_DOUBT, _TEMPER_DOUBT = 0.5, 0.5, 0.3, 0.25
-# Halfway to equal labels: rare ones are still found, and the probabilities stay honest.
+# Halfway to equal labels, so that rare ones are still found.
 _BALANCE = 0.5
 _MANY_EXAMPLES = 2000
 
@@ -28,13 +28,17 @@ def has_company(labels: Indices) -> Mask:
     return found
 
 
-def train_calibration(margins: Floats, labels: Indices, usual_slope: float) -> Calibration:
+def train_calibration(
+    margins: Floats, labels: Indices, usual_slope: float, is_sample: bool
+) -> Calibration:
+    """`is_sample` says that the labels are about as common here as in what will be classified."""
     is_fair = has_company(labels)
     margins, labels = centred(margins[is_fair]), labels[is_fair]
     mixing, offsets = _choose_labels(margins, labels, usual_slope)
     logits = margins @ mixing + offsets
-    temper = _choose_temper(logits, labels)
-    probabilities = softmax(logits * sharpness(logits, temper))
+    rarity = rarities(labels, len(offsets))
+    temper = _choose_temper(logits, labels, rarity, 3 if is_sample else 2)
+    probabilities = softmax(logits * sharpness(logits, temper, rarity))
     return Calibration.of(probabilities, labels, mixing, offsets, temper)
 
 
@@ -67,12 +71,13 @@ def _choose_labels(margins: Floats, labels: Indices, usual_slope: float) -> tupl
     return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x)[1:]
 
 
-def _choose_temper(logits: Floats, labels: Indices) -> Floats:
+def _choose_temper(logits: Floats, labels: Indices, rarity: Floats, parameters: int) -> Floats:
     def loss(temper: Floats) -> float:
-        logs = log_softmax(logits * sharpness(logits, temper), axis=1)
+        logs = log_softmax(logits * sharpness(logits, temper, rarity), axis=1)
         prior = temper @ temper / _TEMPER_DOUBT**2 / 2
         return float(prior - logs[np.arange(len(labels)), labels].sum())
 
     # An exponent under 1 keeps a larger margin the more probable.
-    best: Floats = minimize(loss, np.zeros(2), method="L-BFGS-B", bounds=[(-3, 3), (-0.5, 0.7)]).x
+    bounds = [(-3, 3), (-0.5, 0.7), (0, 1)][:parameters]
+    best: Floats = minimize(loss, np.zeros(parameters), method="L-BFGS-B", bounds=bounds).x
     return best

@@ -16,7 +16,7 @@ _USUAL_SLOPE = 2.0
 
 
 def train_classic(
-    batches: Iterable[Bags], forms: Forms, labels: Indices, min_examples: int
+    batches: Iterable[Bags], forms: Forms, labels: Indices, min_examples: int, is_sample: bool
 ) -> Classic:
     by_form = [incidence(b.word_documents, b.words, (b.size, len(forms))) for b in batches]
     terms = forms.terms()
@@ -38,4 +38,6 @@ def train_classic(
         held, rest = held[:, is_known], rest[is_known]
         evidence = held @ log_ratios(rest, label_totals(rest))
         margins[folds == fold] = damped(evidence, held.sum(axis=1)[:, None])
-    return Classic(keys[is_kept], counts, train_calibration(margins, labels, _USUAL_SLOPE))
+    return Classic(
+        keys[is_kept], counts, train_calibration(margins, labels, _USUAL_SLOPE, is_sample)
+    )

@@ -21,8 +21,10 @@ _STANDARD_ERRORS = 2
 def train_gated(
     batches: Callable[[], Iterable[Bags]], forms: Forms, labels: Indices, least: int, spam: int
 ) -> Gated | Weighted:
-    whole = train_weighted(batches(), forms, labels, least)
-    gate = train_weighted(batches(), forms, (labels == spam).astype(np.intp), least)
+    whole = train_weighted(batches(), forms, labels, least, is_sample=False)
+    gate = train_weighted(
+        batches(), forms, (labels == spam).astype(np.intp), least, is_sample=False
+    )
     is_tested = whole.is_held & gate.is_held & has_company(labels)
     alone, truths = _logits(whole, is_tested), labels[is_tested]
     gated = joined(_logits(gate, is_tested), alone - ham_total(alone, spam), spam)

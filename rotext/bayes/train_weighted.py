@@ -94,7 +94,7 @@ class Trained(NamedTuple):
 
 
 def train_weighted(
-    batches: Iterable[Bags], forms: Forms, labels: Indices, min_examples: int
+    batches: Iterable[Bags], forms: Forms, labels: Indices, min_examples: int, is_sample: bool
 ) -> Trained:
     count = int(labels.max()) + 1
     folds = assign_folds(labels)
@@ -104,7 +104,7 @@ def train_weighted(
 
     def fit(recipe: _Recipe, corpora: Iterable[Corpus]) -> Trained:
         parts = [_Problem(c, labels, folds, count, recipe).fit(last_fold) for c in corpora]
-        return _averaged(parts, labels, folds <= last_fold)
+        return _averaged(parts, labels, folds <= last_fold, is_sample)
 
     steady = fit(_STEADY, [corpus])
     if count > _MANY_LABELS or steady.method.calibration.error_rate() > _CLEAN_ERROR_RATE:
@@ -130,7 +130,7 @@ def _text_then_traits(corpus: Corpus) -> Iterator[Corpus]:
         yield corpus.only(is_trait, least)
 
 
-def _averaged(parts: list[_Part], labels: Indices, is_held: Mask) -> Trained:
+def _averaged(parts: list[_Part], labels: Indices, is_held: Mask, is_sample: bool) -> Trained:
     keys = np.concatenate([part.keys for part in parts])
     order = np.argsort(keys)
     table = np.concatenate([part.table for part in parts])[order]
@@ -139,7 +139,7 @@ def _averaged(parts: list[_Part], labels: Indices, is_held: Mask) -> Trained:
     method = Weighted(
         keys[order],
         on_grid(table),
-        train_calibration(margins, labels[is_held], _USUAL_SLOPE),
+        train_calibration(margins, labels[is_held], _USUAL_SLOPE, is_sample),
         np.mean([part.bias for part in parts], axis=0),
         np.array([part.padding for part in parts]),
     )

@@ -52,14 +52,17 @@ class Fit:
             unpacked = (Bags.unpack(forms, batch) for batch in batched_bags(ordered))
             return _without_addresses(unpacked) if min_examples else unpacked
 
+        spam = spam_among(labels, settings.spam_label)
+        # Spam is purged and mail is kept, so a mailbox does not show how much of each comes.
+        is_sample = not spam
         method: Method | Gated
         with working("Fitting"):
             if settings.method == "classic":
-                method = train_classic(batches(), forms, truths, least)
-            elif len(labels) > 2 and (spam := spam_among(labels, settings.spam_label)):
+                method = train_classic(batches(), forms, truths, least, is_sample)
+            elif spam and len(labels) > 2:
                 method = train_gated(batches, forms, truths, least, numbers[spam])
             else:
-                method = train_weighted(batches(), forms, truths, least).method
+                method = train_weighted(batches(), forms, truths, least, is_sample).method
         meanings = reader.meanings.new
         if min_examples:
             seen = Counter(form for example in ordered for form in example.bag.forms.split("\n"))

@@ -18,12 +18,30 @@ def sample(size, gap, seed=0):
 @pytest.mark.parametrize("gap", [0.5, 2, 4])
 def test_finds_the_true_probabilities(gap):
     margins, labels = sample(6000, gap)
-    found = softmax(train_calibration(margins, labels, 3).logits(margins))[:, SPAM]
+    found = softmax(train_calibration(margins, labels, 3, False).logits(margins))[:, SPAM]
     assert np.abs(found - 1 / (1 + np.exp(-gap * margins[:, SPAM]))).mean() < 0.015
 
 
+def test_a_rare_label_is_found_as_often_with_a_truer_probability():
+    def one_in_a_hundred(seed):
+        margins, labels = sample(100_000, 4, seed)
+        is_kept = (labels == 0) | (np.arange(len(labels)) % 200 == 1)
+        return margins[is_kept], labels[is_kept]
+
+    margins, labels = one_in_a_hundred(1)
+    favoured, honest = (
+        softmax(train_calibration(*one_in_a_hundred(0), 3, is_sample).logits(margins))[:, 1]
+        for is_sample in (False, True)
+    )
+    is_found = honest > 0.5
+    assert (is_found == (favoured > 0.5)).all()
+    right = labels[is_found].mean()
+    assert abs(honest[is_found].mean() - right) < (favoured[is_found].mean() - right) / 2
+    assert labels[honest > 0.9].mean() > 0.9
+
+
 def sure_spam(spam=None, min_precision=None):
-    calibration = train_calibration(*sample(6000, 4), 3)
+    calibration = train_calibration(*sample(6000, 4), 3, False)
     margins, labels = sample(100_000, 4, seed=1)
     cutoff = calibration.cutoffs(2, spam, min_precision)[SPAM]
     return softmax(calibration.logits(margins))[:, SPAM] > cutoff, labels
@@ -40,7 +58,7 @@ def test_a_sure_spam_seldom_loses_new_ham():
 def test_spam_that_was_left_among_the_ham_does_not_stop_the_filter(gap, least_caught, seed):
     margins, labels = sample(3000, gap, seed)
     labels[np.flatnonzero(labels == SPAM)[:30]] = 1 - SPAM
-    calibration = train_calibration(margins, labels, 3)
+    calibration = train_calibration(margins, labels, 3, False)
     margins, labels = sample(100_000, gap, seed=9)
     is_sure = (
         softmax(calibration.logits(margins))[:, SPAM] > calibration.cutoffs(2, SPAM, None)[SPAM]
@@ -59,7 +77,7 @@ def test_ham_that_is_really_like_spam_is_not_taken_for_misfiled(gap, spam):
 
     labels = np.repeat([1 - SPAM, SPAM], [1000, spam])
     margins = chance.normal((labels - 0.5) * gap, np.where(labels == SPAM, 0.7, 1))
-    calibration = train_calibration(columns(margins), labels, 3)
+    calibration = train_calibration(columns(margins), labels, 3, False)
     new_ham = softmax(calibration.logits(columns(chance.normal(-gap / 2, 1, 100_000))))
     assert (new_ham[:, SPAM] > calibration.cutoffs(2, SPAM, None)[SPAM]).mean() <= 0.002
 
@@ -67,7 +85,7 @@ def test_ham_that_is_really_like_spam_is_not_taken_for_misfiled(gap, spam):
 def test_two_lost_mails_that_were_corrected_do_not_lower_the_cutoff():
     margins, labels = sample(400, 5)
     labels[np.argsort(-margins[:, SPAM])[:2]] = 1 - SPAM
-    assert train_calibration(margins, labels, 3).cutoffs(2, SPAM, None)[SPAM] >= 0.99
+    assert train_calibration(margins, labels, 3, False).cutoffs(2, SPAM, None)[SPAM] >= 0.99
 
 
 @pytest.mark.parametrize("precision", [0.99, 0.997])
@@ -81,11 +99,11 @@ def test_a_promised_precision_holds_on_new_examples(precision):
 )
 def test_a_small_model_is_wary_of_calling_spam(size, floor):
     labels = np.arange(size) % 2
-    calibration = train_calibration(2 * np.eye(2)[labels] - 1, labels, 3)
+    calibration = train_calibration(2 * np.eye(2)[labels] - 1, labels, 3, False)
     assert calibration.cutoffs(2, SPAM, None).tolist() == pytest.approx([0.9, floor])
 
 
 def test_few_examples_promise_nothing():
-    calibration = train_calibration(*sample(100, 12), 3)
+    calibration = train_calibration(*sample(100, 12), 3, False)
     assert calibration.cutoffs(2, None, 0.99).tolist() == [1, 1]
     assert calibration.coverage(calibration.cutoffs(2, None, 0.9)) == 1

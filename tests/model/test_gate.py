@@ -111,4 +111,7 @@ def test_a_label_that_is_much_like_spam_is_told_apart_as_well_as_with_no_spam_la
         if mail.label != "escrocherii"
     ]
     named, unnamed = (Classifier.train(mails, spam_label=name) for name in ("reclame", None))
-    assert named.classify(mails[0]).scores == unnamed.classify(mails[0]).scores
+    unseen = [mail for mail in by_folder if mail.label == "escrocherii"]
+    assert [v.label for v in named.classify_many(unseen)] == [
+        v.label for v in unnamed.classify_many(unseen)
+    ]
