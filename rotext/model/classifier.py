@@ -12,13 +12,7 @@ from rotext.model.analyzers import make_analyzer
 from rotext.model.fit import Fit
 from rotext.model.given import Data, Given, as_document, as_item, as_items, labelled
 from rotext.model.learning import Changes, Keeper
-from rotext.model.ledger import (
-    Example,
-    as_examples,
-    check_labels,
-    digest_of,
-    distinct_examples,
-)
+from rotext.model.ledger import Example, as_examples, digest_of
 from rotext.model.prediction import Explanation, Prediction
 from rotext.model.records import State
 from rotext.model.scorer import Scorer
@@ -51,18 +45,12 @@ class Classifier:
 
     @classmethod
     def train(cls, data: Data, *, workers: int = 1, **options: Unpack[Options]) -> Self:
-        """Repeats count once. Left out are examples under two labels, and mail not yet filed."""
-        from rotext.model.unfiled import without_unfiled
+        """Repeats count once. Contradictions are left out, and so is mail not yet filed."""
+        from rotext.model.selection import select_examples
 
-        settings = Settings(**options)
-        examples, marked_as_spam = distinct_examples(labelled(data), settings, workers)
-        labels = sorted({example.label for example in examples})
-        check_labels(labels)
+        examples, settings = select_examples(labelled(data), Settings(**options), workers)
         if settings.spam_label:
-            _named(settings.spam_label, labels)
-        elif marked_as_spam in labels:
-            settings = replace(settings, spam_label=marked_as_spam)
-        examples = without_unfiled(examples, labels, spam_among(labels, settings.spam_label))
+            _named(settings.spam_label, sorted({example.label for example in examples}))
         return cls._holding(State(settings), Fit.train(examples, settings), examples)
 
     @classmethod

@@ -1,6 +1,5 @@
 """Documents as a model remembers them."""
 
-import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, tee
 from typing import NamedTuple
@@ -13,14 +12,9 @@ from rotext.model.batches import batched, map_batches
 from rotext.model.glossary import Glossary
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
-from rotext.progress import track
 from rotext.sources.inputs import note_skipped, unparsed
-from rotext.sources.labels import Spellings
 from rotext.sources.mail import Item, RawMail, load
 
-log = logging.getLogger(__name__)
-
-_NAMED_CONFLICTS = 3
 # Calibration has a number for each pair of labels.
 _MOST_LABELS = 1000
 
@@ -102,36 +96,3 @@ def refuse_too_many(labels: Collection[str]) -> None:
             f"{len(labels):,} labels ({quote_names(sorted(labels)[:3])}, ...) are past the limit "
             f"of {_MOST_LABELS:,}; check that they come from the right column, or merge some"
         )
-
-
-def distinct_examples(
-    documents: Iterable[Document], settings: Settings, workers: int
-) -> tuple[list[Example], str | None]:
-    """Each example once, without those under two labels; and the label marked as spam, if any."""
-    examples: dict[bytes, Example] = {}
-    spellings = Spellings()
-    conflicts: dict[bytes, str] = {}
-    repeats = 0
-    spam = None
-    for item, example in track(as_examples(documents, settings, workers), "Reading"):
-        label = spellings[example.label]
-        if isinstance(example.label, SpamLabel):
-            spam = label
-        if (first := examples.get(example.digest)) is None:
-            examples[example.digest] = example._replace(label=label)
-        elif first.label == label:
-            repeats += 1
-        else:
-            name = item.id or repr(load(item).content[:40])
-            conflicts[example.digest] = f"{name} ({first.label}, {label})"
-    if repeats:
-        log.warning("examples that repeat an earlier one and count once: %d", repeats)
-    if conflicts:
-        named = list(conflicts.values())[:_NAMED_CONFLICTS]
-        log.warning(
-            "examples that stand under two labels and are left out: %d: %s%s",
-            len(conflicts),
-            ", ".join(named),
-            ", ..." if len(conflicts) > len(named) else "",
-        )
-    return [example for digest, example in examples.items() if digest not in conflicts], spam

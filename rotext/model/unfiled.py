@@ -6,13 +6,11 @@ Learned as `Inbox`, it would teach that such mail now stays there, and little wo
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from itertools import takewhile
 
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
-from rotext.sources.folder_names import INBOX, is_archive
-from rotext.sources.labels import among
+from rotext.sources.folder_names import is_archive
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +21,8 @@ _USUAL_SHARE = 0.9
 _ORIGIN = re.compile(f"\n({trait_form('list:')}.*|{trait_form('from:')}.*@.*)")
 
 
-def without_unfiled(
-    examples: list[Example], labels: Iterable[str], spam: str | None
-) -> list[Example]:
+def without_unfiled(examples: list[Example], inbox: str, spam: str | None) -> list[Example]:
     """Without the inbox's latest mail from a list or sender whose earlier mail is in one folder."""
-    if not (inboxes := among(labels, [INBOX])):
-        return examples
-    inbox = inboxes[0]
     mails = [example for example in examples if example.date and example.label != spam]
     mails.sort(key=lambda mail: (_date(mail), mail.label != inbox), reverse=True)
     by_origin = defaultdict[str, list[Example]](list)

@@ -1,4 +1,4 @@
-"""Mail that lies in the inbox only until its owner files it."""
+"""What is learned of an account: not mail that is yet to be filed, and each mail once."""
 
 from dataclasses import replace
 
@@ -64,6 +64,21 @@ def test_other_inbox_mail_is_learned(reason):
 
 def test_the_inbox_is_never_emptied():
     assert left_out(mails("Familie", range(150, 160), "mama@example.ro") + FILED + WAITING) == []
+
+
+@pytest.mark.parametrize(
+    ("folders", "learned"),
+    [
+        (["Inbox", "Taxe"], "Taxe"),
+        (["Taxe", "Inbox", "Casă"], "Casă"),
+        (["Archive", "Inbox"], "Inbox"),
+        (["Inbox", "Taxe", "Junk"], None),
+    ],
+)
+def test_a_mail_in_several_folders_counts_for_one_unless_it_is_spam_too(folders, learned):
+    copies = [replace(FILED[0], label=folder) for folder in folders]
+    for order in (copies, copies[::-1]):
+        assert Classifier.train(OTHERS + order).learned_labels(FILED[:1]) == [learned]
 
 
 def test_a_correction_outlasts_a_refit():

@@ -1,0 +1,83 @@
+"""Which of the documents given to `train` become examples, and under which label."""
+
+import logging
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from rotext.document import Document, SpamLabel
+from rotext.model.ledger import Example, as_examples, check_labels
+from rotext.model.settings import Settings
+from rotext.model.unfiled import without_unfiled
+from rotext.progress import track
+from rotext.sources.folder_names import INBOX, is_archive
+from rotext.sources.labels import Spellings, among, spam_among
+from rotext.sources.mail import load
+
+log = logging.getLogger(__name__)
+
+_NAMED_CONFLICTS = 3
+
+
+class _Gathered:
+    """Each example once, with all the labels of those that have several."""
+
+    def __init__(self, documents: Iterable[Document], settings: Settings, workers: int) -> None:
+        self.examples: dict[bytes, Example] = {}
+        self.disputes: dict[bytes, tuple[str, list[str]]] = {}
+        """A name for the example, and its labels."""
+        self.marked_as_spam: str | None = None
+        spellings, repeats = Spellings(), 0
+        for item, example in track(as_examples(documents, settings, workers), "Reading"):
+            digest, label = example.digest, spellings[example.label]
+            if isinstance(example.label, SpamLabel):
+                self.marked_as_spam = label
+            if (first := self.examples.get(digest)) is None:
+                self.examples[digest] = example._replace(label=label)
+            elif first.label == label:
+                repeats += 1
+            else:
+                name = item.id or repr(load(item).content[:40])
+                self.disputes.setdefault(digest, (name, [first.label]))[1].append(label)
+        if repeats:
+            log.warning("examples that repeat an earlier one and count once: %d", repeats)
+        self.labels = sorted(set(spellings.values()))
+
+
+def select_examples(
+    documents: Iterable[Document], settings: Settings, workers: int
+) -> tuple[list[Example], Settings]:
+    """The settings gain the spam label that an account has marked, if they name none."""
+    given = _Gathered(documents, settings, workers)
+    spam = spam_among(given.labels, settings.spam_label or given.marked_as_spam)
+    inbox = next(iter(among(given.labels, [INBOX])), None)
+    examples = _settled(given, inbox, spam)
+    labels = {example.label for example in examples}
+    check_labels(sorted(labels))
+    if not settings.spam_label and given.marked_as_spam in labels:
+        settings = replace(settings, spam_label=given.marked_as_spam)
+    return without_unfiled(examples, inbox, spam) if inbox else examples, settings
+
+
+def _settled(given: _Gathered, inbox: str | None, spam: str | None) -> list[Example]:
+    """Two labels are a contradiction, but not in an account: Gmail shows a mail under each."""
+    examples, conflicts = given.examples, []
+    for digest, (name, labels) in given.disputes.items():
+        if inbox and spam not in labels:
+            examples[digest] = examples[digest]._replace(label=_most_telling(labels, inbox))
+        else:
+            del examples[digest]
+            conflicts.append(f"{name} ({', '.join(dict.fromkeys(labels))})")
+    if shared := len(given.disputes) - len(conflicts):
+        log.warning("mails that lie in several folders and count for one: %d", shared)
+    if conflicts:
+        log.warning(
+            "examples that stand under two labels and are left out: %d: %s%s",
+            len(conflicts),
+            ", ".join(conflicts[:_NAMED_CONFLICTS]),
+            ", ..." if len(conflicts) > _NAMED_CONFLICTS else "",
+        )
+    return list(examples.values())
+
+
+def _most_telling(folders: Collection[str], inbox: str) -> str:
+    return min(folders, key=lambda folder: (is_archive(folder), folder == inbox, folder))
