@@ -159,7 +159,8 @@ class Weighted(Method):
             if self._best(margins + shortfall) == label:
                 break
         table[rows, :columns] += on_grid(direction * shortfall / (pull.T @ direction))
-        return replace(widened)  # Under the old name, `bags.forms` would give its rows from before.
+        # A new object, since `bags.forms` remembers the rows that `widened` gave before the step.
+        return replace(widened)
 
     def unlearn(self, bags: Bags, label: int) -> Self:
         """Weights cannot be taken apart by example: only a refit forgets."""
