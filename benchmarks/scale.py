@@ -10,20 +10,24 @@ import csv
 import json
 import random
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from accounts import in_folders
 from arguments import data_and_parts
 from filters import mails_of
 from peers import examples, print_table
 from processes import ROTEXT, Run, run
 
 import rotext
-from rotext.sources import scan
+from rotext.sources import RawMail, load, scan
 
 ALTERED_SHARE = 0.05
 EXAMPLES_A_LABEL = 300
+# Beside the inbox and the spam.
+FOLDERS = 8
 Timings = Iterator[tuple[str, Run]]
 
 
@@ -36,21 +40,21 @@ def altered(text: str, chance: random.Random) -> str:
     return " ".join(words)
 
 
-def altered_mails(data: Path, count: int) -> Iterator[tuple[str, bytes]]:
+def altered_mails(data: Path, count: int) -> Iterator[tuple[RawMail, bytes]]:
     chance = random.Random(count)
     originals = mails_of(data, "train", "test")
     chance.shuffle(originals)
     for number, item in enumerate(islice(cycle(originals), count)):
         head, _, body = item.raw.decode("latin-1").partition("\n\n")
         mail = f"Subject: {number}\n{head}\n\n{altered(body, chance)}\n"
-        yield item.label, mail.replace("\nFrom ", "\n>From ").encode("latin-1")
+        yield item, mail.replace("\nFrom ", "\n>From ").encode("latin-1")
 
 
 def write_mailboxes(data: Path, folder: Path, count: int) -> Path:
     folder.mkdir()
     with (folder / "ham.mbox").open("wb") as ham, (folder / "spam.mbox").open("wb") as spam:
-        for label, mail in altered_mails(data, count):
-            (spam if label == "spam" else ham).write(b"From -\n" + mail + b"\n")
+        for original, mail in altered_mails(data, count):
+            (spam if original.label == "spam" else ham).write(b"From -\n" + mail + b"\n")
     return folder
 
 
@@ -74,6 +78,23 @@ def mails(data: Path, folder: Path, times: int) -> Timings:
     yield "`refit`", command("refit", *model)
     yield "`export`", command("export", folder / "shared", *model)
     yield "`info`", command("info", *model)
+
+
+def account(data: Path, folder: Path, times: int) -> Timings:
+    """10,000 mails in ten folders"""
+    (boxes := folder / "boxes").mkdir()
+    filed = in_folders(list(map(load, mails_of(data, "train", "test"))), FOLDERS)
+    labels = {mail.id: mail.label for mail in filed}
+    with ExitStack() as stack:
+        files = {
+            label: stack.enter_context((boxes / f"{label}.mbox").open("wb"))
+            for label in set(labels.values())
+        }
+        for original, mail in altered_mails(data, 10_000 * times):
+            files[labels[original.id]].write(b"From -\n" + mail + b"\n")
+    model = ["--model", folder / "model"]
+    yield "`train`", command("train", boxes, *model)
+    yield "`classify`", command("classify", boxes, *model)
 
 
 def reports(data: Path, folder: Path, times: int) -> Timings:
@@ -134,7 +155,7 @@ def gigabyte(data: Path, folder: Path, times: int) -> Timings:
 
 
 def main() -> None:
-    data, parts = data_and_parts(__doc__, mails, reports, rows, labels, gigabyte)
+    data, parts = data_and_parts(__doc__, mails, account, reports, rows, labels, gigabyte)
     for part in parts:
         cells: dict[str, list[str]] = {}
         for times in (1, 10):

@@ -94,29 +94,37 @@ class Trained(NamedTuple):
 
 
 def train_weighted(
-    batches: Iterable[Bags], forms: Forms, labels: Indices, min_examples: int, is_sample: bool
+    batches: Iterable[Bags],
+    forms: Forms,
+    labels: Indices,
+    min_examples: int,
+    is_sample: bool,
+    many_labels: int = _MANY_LABELS,
 ) -> Trained:
     count = int(labels.max()) + 1
+    has_many = count > many_labels
     folds = assign_folds(labels)
     groups = one_hot(folds * count + labels, (int(folds.max()) + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
-    last_fold = _last_fold(folds, np.bincount(labels))
+    last_fold = _last_fold(folds, np.bincount(labels), has_many)
+    # Against many others, a label can soon leave most examples behind; damping then slows it.
+    damping = 0 if has_many else _DAMPING
 
     def fit(recipe: _Recipe, corpora: Iterable[Corpus]) -> Trained:
-        parts = [_Problem(c, labels, folds, count, recipe).fit(last_fold) for c in corpora]
+        parts = [_Problem(c, labels, folds, count, recipe, damping).fit(last_fold) for c in corpora]
         return _averaged(parts, labels, folds <= last_fold, is_sample)
 
     steady = fit(_STEADY, [corpus])
-    if count > _MANY_LABELS or steady.method.calibration.error_rate() > _CLEAN_ERROR_RATE:
+    if has_many or steady.method.calibration.error_rate() > _CLEAN_ERROR_RATE:
         return steady
     sharp = fit(_SHARP, _text_then_traits(corpus))
     return min(steady, sharp, key=lambda trained: trained.method.calibration.loss())
 
 
-def _last_fold(folds: Indices, label_sizes: Indices) -> int:
+def _last_fold(folds: Indices, label_sizes: Indices, has_many: bool) -> int:
     """The fold with which enough examples have been held out."""
     plenty = max(_PLENTY_HELD_OUT, _PLENTY_A_LABEL * len(folds) / label_sizes.min())
-    enough = _ENOUGH_HELD_OUT if len(label_sizes) > _MANY_LABELS else plenty
+    enough = _ENOUGH_HELD_OUT if has_many else plenty
     return int(min(folds.max(), np.bincount(folds).cumsum().searchsorted(enough)))
 
 
@@ -153,6 +161,7 @@ class _Problem:
     folds: Indices
     label_count: int
     recipe: _Recipe
+    damping: float
 
     @property
     def _columns(self) -> range:
@@ -204,9 +213,7 @@ class _Problem:
         vectors = Vectors(self.corpus.units, self.corpus.features, scales, values)
         sides = np.where([self.labels == task.label for task in tasks], 1, -1).astype("f4")
         costs = self.recipe.cost * np.array([self._balance(task.fold) for task in tasks])
-        # Against many others, a label can soon leave most examples behind; damping then slows it.
-        damping = _DAMPING if self.label_count <= _MANY_LABELS else 0
-        return solve(vectors, sides, costs, _TOLERANCE, damping)
+        return solve(vectors, sides, costs, _TOLERANCE, self.damping)
 
     def _squares(self, task: _Task, sample: _Sample) -> Singles:
         """A feature that tells other labels apart may well tell this one, so theirs count half."""
