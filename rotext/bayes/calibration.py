@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rotext.bayes.arrays import Floats
 from rotext.bayes.held_out import HeldOut
 
+LN_10 = np.log(10)
 _USUAL_LEAD = 3
 
 

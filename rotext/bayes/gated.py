@@ -11,26 +11,21 @@ import numpy as np
 
 from rotext.bayes.arrays import Floats, Keys, distinct
 from rotext.bayes.bags import Bags
-from rotext.bayes.calibration import softmax
+from rotext.bayes.calibration import LN_10, softmax
 from rotext.bayes.forms import MARKERS
 from rotext.bayes.held_out import HeldOut
 from rotext.bayes.table import Scores, Shares
-from rotext.bayes.weighted import LN_10, Weighted
+from rotext.bayes.weighted import Weighted
 
 HAM, SPAM = 0, 1
 
 
-def joined(gate: Floats, whole: Floats, spam: int) -> Floats:
-    """The gate's number for spam, and for each other label the gate's for ham plus its own."""
-    sums: Floats = gate[:, HAM, None] + whole
-    sums[:, spam] = gate[:, SPAM]
-    return sums
-
-
-def ham_total(logits: Floats, spam: int) -> Floats:
-    """What the other labels' logits must lose to be log-probabilities, given that it is no spam."""
-    totals: Floats = np.logaddexp.reduce(np.delete(logits, spam, 1), axis=1, keepdims=True)
-    return totals
+def joined(gate: Floats, whole: Floats, spam: int, ln_base: float = 1) -> Floats:
+    """The gate's log-odds of spam, with those of ham shared out among the other labels."""
+    ham = np.logaddexp.reduce(np.delete(whole, spam, 1) * ln_base, axis=1, keepdims=True)
+    logs: Floats = gate[:, HAM, None] + (whole - ham / ln_base)
+    logs[:, spam] = gate[:, SPAM]
+    return logs
 
 
 @dataclass(frozen=True)
@@ -56,9 +51,8 @@ class Gated:
         return cutoffs
 
     def score(self, bags: Bags) -> Scores:
-        gate, whole = self.gate.score(bags), self.whole.score(bags).scores
-        among_ham = whole - ham_total(whole * LN_10, self.spam) / LN_10
-        scores = joined(gate.scores, among_ham, self.spam)
+        gate = self.gate.score(bags)
+        scores = joined(gate.scores, self.whole.score(bags).scores, self.spam, LN_10)
         return Scores(scores, softmax(scores * LN_10), gate.knows_a_word)
 
     def shares(self, bags: Bags) -> Shares:

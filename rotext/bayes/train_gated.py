@@ -9,7 +9,7 @@ from rotext.bayes.arrays import Floats, Indices, Mask
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
 from rotext.bayes.forms import Forms
-from rotext.bayes.gated import Gated, ham_total, joined
+from rotext.bayes.gated import Gated, joined
 from rotext.bayes.held_out import HeldOut
 from rotext.bayes.train_calibration import has_company
 from rotext.bayes.train_weighted import Trained, train_weighted
@@ -31,7 +31,7 @@ def train_gated(
     )
     is_tested = whole.is_held & gate.is_held & has_company(labels)
     alone, truths = _logits(whole, is_tested), labels[is_tested]
-    gated = joined(_logits(gate, is_tested), alone - ham_total(alone, spam), spam)
+    gated = joined(_logits(gate, is_tested), alone, spam)
     # A gate does harm if another label is much like spam, as phishing is.
     harms = log_softmax(alone, axis=1) - log_softmax(gated, axis=1)
     harms = harms[np.arange(len(truths)), truths]

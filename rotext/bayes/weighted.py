@@ -14,7 +14,7 @@ import numpy as np
 
 from rotext.bayes.arrays import Floats, Indices, Keys, Mask, distinct
 from rotext.bayes.bags import Bags
-from rotext.bayes.calibration import softmax
+from rotext.bayes.calibration import LN_10, softmax
 from rotext.bayes.forms import MARKERS, Features, Forms
 from rotext.bayes.keys import Kind, kinds_of
 from rotext.bayes.table import Method, Rows, Scores, Shares, sum_between, sum_by
@@ -32,7 +32,6 @@ _EMPHASIS = {
 }
 _MOST_FOCUS, _SURPRISE, _FEW_PAIRS = 300.0, 0.5, 6
 _GRID = 2.0**24
-LN_10 = np.log(10)
 _TERM, _TRAIT = int(Kind.TERM), int(Kind.TRAIT)
 
 

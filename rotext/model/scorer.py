@@ -11,7 +11,7 @@ import numpy as np
 
 from rotext.bayes.arrays import Floats, Mask
 from rotext.bayes.bags import Bags
-from rotext.bayes.calibration import softmax
+from rotext.bayes.calibration import LN_10, softmax
 from rotext.bayes.keys import Kind, kinds_of
 from rotext.bayes.table import Scores
 from rotext.document import Document
@@ -82,7 +82,7 @@ class Scorer:
                 errors,
                 scores.argmax(axis=1).tolist(),
                 is_sure.tolist(),
-                softmax(scores * np.log(10)).tolist(),
+                softmax(scores * LN_10).tolist(),
                 scores.tolist(),
                 strict=True,
             )
