@@ -42,8 +42,7 @@ def in_folders(mails: list[Document], count: int) -> list[Document]:
 
 def spam(data: Path) -> None:
     """A share of each folder's training mail, drawn at random, is left in the inbox."""
-    train, test = (list(map(load, mails_of(data, part))) for part in ("train", "test"))
-    raw, rows = mails_of(data, "test"), []
+    train, test, rows = list(map(load, mails_of(data, "train"))), mails_of(data, "test"), []
     for count, share in FOLDERS_AND_LEFT:
         chance = random.Random(0)
         account = [
@@ -57,7 +56,7 @@ def spam(data: Path) -> None:
         training, scoring = time.perf_counter() - start, []
         for _ in range(ROUNDS):
             fresh, start = model.scoring_only(), time.perf_counter()
-            flagged = [p.sure and p.label == "spam" for p in fresh.classify_many(raw)]
+            flagged = [p.sure and p.label == "spam" for p in fresh.classify_many(test)]
             scoring.append(time.perf_counter() - start)
         lost, caught = (
             fmean(flag for flag, mail in zip(flagged, test, strict=True) if mail.label == label)

@@ -50,11 +50,19 @@ def altered_mails(data: Path, count: int) -> Iterator[tuple[RawMail, bytes]]:
         yield item, mail.replace("\nFrom ", "\n>From ").encode("latin-1")
 
 
-def write_mailboxes(data: Path, folder: Path, count: int) -> Path:
+def write_mailboxes(data: Path, folder: Path, count: int, folders: int = 0) -> Path:
+    """An mbox for each label: ham and spam or, with `folders`, those of an account."""
+    originals = mails_of(data, "train", "test")
+    labelled = in_folders(list(map(load, originals)), folders) if folders else originals
+    labels = {mail.id: mail.label for mail in labelled}
     folder.mkdir()
-    with (folder / "ham.mbox").open("wb") as ham, (folder / "spam.mbox").open("wb") as spam:
+    with ExitStack() as stack:
+        files = {
+            label: stack.enter_context((folder / f"{label}.mbox").open("wb"))
+            for label in set(labels.values())
+        }
         for original, mail in altered_mails(data, count):
-            (spam if original.label == "spam" else ham).write(b"From -\n" + mail + b"\n")
+            files[labels[original.id]].write(b"From -\n" + mail + b"\n")
     return folder
 
 
@@ -82,16 +90,7 @@ def mails(data: Path, folder: Path, times: int) -> Timings:
 
 def account(data: Path, folder: Path, times: int) -> Timings:
     """10,000 mails in ten folders"""
-    (boxes := folder / "boxes").mkdir()
-    filed = in_folders(list(map(load, mails_of(data, "train", "test"))), FOLDERS)
-    labels = {mail.id: mail.label for mail in filed}
-    with ExitStack() as stack:
-        files = {
-            label: stack.enter_context((boxes / f"{label}.mbox").open("wb"))
-            for label in set(labels.values())
-        }
-        for original, mail in altered_mails(data, 10_000 * times):
-            files[labels[original.id]].write(b"From -\n" + mail + b"\n")
+    boxes = write_mailboxes(data, folder / "boxes", 10_000 * times, FOLDERS)
     model = ["--model", folder / "model"]
     yield "`train`", command("train", boxes, *model)
     yield "`classify`", command("classify", boxes, *model)
