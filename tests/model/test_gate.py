@@ -9,15 +9,11 @@ import pytest
 import rotext
 from rotext import Classifier, Document
 from rotext.bayes import train_gated
-from rotext.model import learning
 
 SPAM = ("phishing", "escrocherii", "reclame")
 FOLDERS = ("facturi", "curieri", "liste", "buletine", "familie")
 
-
-@pytest.fixture(autouse=True)
-def no_quick_refits(monkeypatch):
-    monkeypatch.setattr(learning, "_QUICK_BYTES", 0)
+pytestmark = pytest.mark.usefixtures("no_quick_refits")
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +56,9 @@ def test_folders_change_no_verdict_on_spam(model, account):
     assert model.classify(account[-1]).probabilities["spam"] == pytest.approx(
         plain.classify(account[-1]).probabilities["spam"]
     )
+    ours, theirs = (each.explain(account[-1], "spam") for each in (model, plain))
+    assert ours.shares == theirs.shares
+    assert ours.constant == pytest.approx(theirs.constant, abs=1e-5)
 
 
 def test_the_shares_add_up_to_each_score(model, account):

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from rotext import Classifier, Document, ModelError, UsageError
-from rotext.model import learning
 from rotext.model.fit import Fit
 from rotext.model.learning import Changes
 from rotext.model.settings import METHODS
@@ -15,12 +14,6 @@ MAIL = b"From: ana@example.ro\nSubject: Zmeurica\n\nSedinta de maine se muta la 
 
 def scores(classifier, documents):
     return [prediction.scores for prediction in classifier.classify_many(documents)]
-
-
-@pytest.fixture
-def no_quick_refits(monkeypatch):
-    """As in a large model."""
-    monkeypatch.setattr(learning, "_QUICK_BYTES", 0)
 
 
 @pytest.mark.parametrize("label", ["spam", "a new label"])
