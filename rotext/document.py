@@ -7,6 +7,12 @@ class SpamLabel(str):
     """A label that its source says is spam, whatever its name: an account's spam folder."""
 
 
+class AccountLabel(str):
+    """A label that was given to a whole account, on a mail that lies in its `folder`."""
+
+    folder: str
+
+
 @dataclass(slots=True)
 class Document:
     """One text, table row or mail."""

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -117,7 +117,6 @@ def given_items(
     text_column: str | None = None,
     sheet: str | None = None,
     label: str | None = None,
-    but_folders: Iterable[str] = (),
 ) -> Iterator[Item]:
     """What INPUT, --text or standard input holds. Mail is not parsed yet."""
     from rotext.sources import scan
@@ -128,9 +127,7 @@ def given_items(
         return iter([rotext.Document(text, label, "text")])
     if not inputs and sys.stdin.isatty():
         raise UsageError("there is no input; give a file, --text TEXT, or pipe something in")
-    return scan(
-        *inputs or ["-"], text_column=text_column, sheet=sheet, label=label, but_folders=but_folders
-    )
+    return scan(*inputs or ["-"], text_column=text_column, sheet=sheet, label=label)
 
 
 def model_or_starter(path: Path | None, min_precision: float | None = None) -> rotext.Classifier:

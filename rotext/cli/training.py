@@ -91,7 +91,7 @@ def learn(
       rotext learn spam missed.eml --model mail.rotext
     """
     from rotext.model.store import ModelExistsError
-    from rotext.sources.labels import Spellings, folders_within
+    from rotext.sources.labels import Spellings
 
     if not label.strip():
         raise UsageError("the label is empty; give one such as spam")
@@ -99,8 +99,7 @@ def learn(
     if os.path.isfile(label) and ((not inputs and text is None) or "." in label):  # noqa: PTH113
         raise UsageError(f"{label} is a file; the label comes first: rotext learn LABEL {label}")
     classifier = rotext.Classifier.load(model) if model.exists() else None
-    folders = folders_within(label, classifier.labels, classifier.spam_label) if classifier else []
-    documents = _readable(options.given_items(inputs, text, text_column, sheet, label, folders))
+    documents = _readable(options.given_items(inputs, text, text_column, sheet, label))
     with progress_bars():
         examples = list(track(documents, "Reading"))
         if not classifier:

@@ -3,18 +3,20 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
 from xxhash import xxh3_128_digest
 
 from rotext.bayes.arrays import Indices
-from rotext.document import Document
+from rotext.document import Document, SpamLabel
 from rotext.errors import InputError
+from rotext.model.account import homes, inbox_among
 from rotext.model.given import Data, labelled
 from rotext.progress import track
 from rotext.romanian import fold
-from rotext.sources.labels import Spellings
+from rotext.sources.labels import Spellings, spam_among
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,18 @@ def read_examples(data: Data, purpose: str) -> list[Document]:
             raise InputError(f"{name} cannot be read: {document.error}; leave it out")
         if not (document.label or "").strip():
             raise InputError(f"{name} has no label; give every example one")
-    return documents
+    return _each_mail_once(documents)
+
+
+def _each_mail_once(documents: list[Document]) -> list[Document]:
+    """In an account, a mail's copy in another folder would be tested as a mistake."""
+    labels = {document.label or "" for document in documents}
+    if not (inbox := inbox_among(labels)):
+        return documents
+    spam = spam_among(labels, next((name for name in labels if isinstance(name, SpamLabel)), None))
+    filed = [((each.sender, _digest(each)), each.label or "") for each in documents]
+    home = homes(filed, inbox, spam)
+    return list(compress(documents, (home.get(mail, label) == label for mail, label in filed)))
 
 
 def _digest(document: Document) -> bytes:

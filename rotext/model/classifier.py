@@ -12,14 +12,14 @@ from rotext.model.analyzers import make_analyzer
 from rotext.model.fit import Fit
 from rotext.model.given import Data, Given, as_document, as_item, as_items, labelled
 from rotext.model.learning import Changes, Keeper
-from rotext.model.ledger import Example, as_examples, digest_of
+from rotext.model.ledger import Example, digest_of
 from rotext.model.prediction import Explanation, Prediction
 from rotext.model.records import State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Options, Settings
 from rotext.model.store import FORMAT, Store
 from rotext.paths import bundled
-from rotext.sources.labels import Spellings, among, spam_among
+from rotext.sources.labels import among, spam_among
 
 _SHARED_FROM_EXAMPLES = 5
 
@@ -91,10 +91,10 @@ class Classifier:
 
     def learn_many(self, data: Data) -> Changes:
         """Reads all the data first, so that bad input changes nothing."""
+        from rotext.model.selection import select_lessons
+
         self._keeper.require_ledger(self._state)
-        examples = as_examples(labelled(data), self.settings)
-        labels = Spellings(self.labels, self.spam_label)
-        return self._keeper.learn([e._replace(label=labels[e.label]) for _, e in examples])
+        return self._keeper.learn(select_lessons(labelled(data), self.settings, self.labels))
 
     def forget(self, document: Given) -> Changes:
         """Its last trace goes with the next refit, which a small model does at once."""

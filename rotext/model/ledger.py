@@ -5,7 +5,7 @@ from itertools import chain, tee
 from typing import NamedTuple
 
 from rotext.bayes.bags import Bag
-from rotext.document import Document, SpamLabel, encodable
+from rotext.document import Document, encodable
 from rotext.errors import InputError, quote_names
 from rotext.model.analyzers import Analyzer
 from rotext.model.batches import batched, map_batches
@@ -69,10 +69,9 @@ def as_examples(
         if parts:
             if not (label := " ".join(encodable(item.label or "").split())):
                 raise InputError(f"{item.id or 'an example'} has no label; give every example one")
-            if isinstance(item.label, SpamLabel):
-                label = SpamLabel(label)
             digest, date, bag = parts
-            yield item, Example(digest, label, date, bag)
+            # A source's own label is clean already, and its class may say more.
+            yield item, Example(digest, item.label if item.label == label else label, date, bag)
         elif isinstance(item, RawMail):
             note_skipped(load(item))
         else:

@@ -1,16 +1,15 @@
-"""Which of the documents given to `train` become examples, and under which label."""
+"""Which of the documents given to `train` or `learn` become examples, and under which label."""
 
 import logging
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from rotext.document import Document, SpamLabel
+from rotext.model.account import homes, inbox_among, without_unfiled
 from rotext.model.ledger import Example, as_examples, check_labels
 from rotext.model.settings import Settings
-from rotext.model.unfiled import without_unfiled
 from rotext.progress import track
-from rotext.sources.folder_names import INBOX, is_archive
-from rotext.sources.labels import Spellings, among, spam_among
+from rotext.sources.labels import Spellings, spam_among
 from rotext.sources.mail import load
 
 log = logging.getLogger(__name__)
@@ -49,7 +48,7 @@ def select_examples(
     """The settings gain the spam label that an account has marked, if they name none."""
     given = _Gathered(documents, settings, workers)
     spam = spam_among(given.labels, settings.spam_label or given.marked_as_spam)
-    inbox = next(iter(among(given.labels, [INBOX])), None)
+    inbox = inbox_among(given.labels)
     examples = _settled(given, inbox, spam)
     labels = {example.label for example in examples}
     check_labels(sorted(labels))
@@ -58,17 +57,35 @@ def select_examples(
     return without_unfiled(examples, inbox, spam) if inbox else examples, settings
 
 
+def select_lessons(
+    documents: Iterable[Document], settings: Settings, known: Collection[str]
+) -> list[Example]:
+    """Under the `known` labels of a model. An account is taken as `train` takes it."""
+    spellings = Spellings(known, spam_among(known, settings.spam_label))
+    examples = [
+        example._replace(label=spellings.marked(example.label))
+        for _, example in as_examples(documents, settings)
+    ]
+    labels = {example.label for example in examples}
+    if not (inbox := inbox_among(labels)):
+        return examples
+    spam = spam_among([*known, *labels], settings.spam_label)
+    home = homes(((example.digest, example.label) for example in examples), inbox, spam)
+    at_home = [each for each in examples if home.get(each.digest, each.label) == each.label]
+    return without_unfiled(at_home, inbox, spam)
+
+
 def _settled(given: _Gathered, inbox: str | None, spam: str | None) -> list[Example]:
-    """Two labels are a contradiction, but not in an account: Gmail shows a mail under each."""
+    """Two labels are a contradiction, unless they are folders of an account."""
+    filed = ((digest, label) for digest, (_, labels) in given.disputes.items() for label in labels)
+    home = homes(filed, inbox, spam) if inbox else {}
     examples, conflicts = given.examples, []
     for digest, (name, labels) in given.disputes.items():
-        if inbox and spam not in labels:
-            examples[digest] = examples[digest]._replace(label=_most_telling(labels, inbox))
+        if digest in home:
+            examples[digest] = examples[digest]._replace(label=home[digest])
         else:
             del examples[digest]
             conflicts.append(f"{name} ({', '.join(dict.fromkeys(labels))})")
-    if shared := len(given.disputes) - len(conflicts):
-        log.warning("mails that lie in several folders and count for one: %d", shared)
     if conflicts:
         log.warning(
             "examples that stand under two labels and are left out: %d: %s%s",
@@ -77,7 +94,3 @@ def _settled(given: _Gathered, inbox: str | None, spam: str | None) -> list[Exam
             ", ..." if len(conflicts) > _NAMED_CONFLICTS else "",
         )
     return list(examples.values())
-
-
-def _most_telling(folders: Collection[str], inbox: str) -> str:
-    return min(folders, key=lambda folder: (is_archive(folder), folder == inbox, folder))

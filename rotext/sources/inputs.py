@@ -11,7 +11,7 @@ from glob import glob
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from rotext.document import Document
+from rotext.document import AccountLabel, Document
 from rotext.errors import InputError, UsageError
 from rotext.paths import DENIED, from_home, is_denied
 from rotext.sources.charsets import printable
@@ -80,20 +80,17 @@ def scan(
     label_column: str | int | None = None,
     sheet: str | None = None,
     label: str | None = None,
-    but_folders: Iterable[str] = (),
 ) -> Iterator[Item]:
     """The cheap first stage of `read`: mail is found but not parsed. `load` does the rest.
 
-    With a `label`, each input is read as `LABEL=INPUT`, but mail in `but_folders` keeps its own.
+    With a `label`, each input is read as `LABEL=INPUT`.
     """
     found = (source for given in inputs for source in _resolve(os.fspath(given), labelled))
     sources = [source._replace(label=label or source.label) for source in found]
     if sum(source.name == STANDARD_INPUT for source in sources) > 1:
         raise UsageError("standard input can be read only once; give - once")
     text, labels = (None if name is None else str(name) for name in (text_column, label_column))
-    return _scan_all(
-        sources, Options(labelled, text, labels, sheet), {*map(label_key, but_folders)}
-    )
+    return _scan_all(sources, Options(labelled, text, labels, sheet))
 
 
 def _resolve(given: str, labelled: bool) -> list[_Source]:
@@ -152,7 +149,7 @@ def _scan_standard_input(options: Options) -> Iterator[Item]:
     return scan_stream(file, STANDARD_INPUT, None, options)
 
 
-def _scan_all(sources: list[_Source], options: Options, kept: set[str]) -> Iterator[Item]:
+def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
     spellings = Spellings()
     # Resolving paths is slow, and only a folder can hold another input.
     below = _labelled_below(sources) if any(each.is_folder for each in sources) else {}
@@ -166,7 +163,7 @@ def _scan_all(sources: list[_Source], options: Options, kept: set[str]) -> Itera
             items = source.items(own)
             if source.label and not source.is_folder:
                 items = _with_note_on_own_labels(items, source.label)
-            items = (_relabel(item, _label_of(item, source, kept), spellings) for item in items)
+            items = (_relabel(item, source, spellings) for item in items)
             yield from _examples(items, source.name) if options.labelled else items
         except InputError as error:
             raise InputError(f"{source.name}: {error}") from error
@@ -192,19 +189,16 @@ def _with_note_on_own_labels(items: Iterator[Item], given: str) -> Iterator[Item
         yield item
 
 
-def _label_of(item: Item, source: _Source, kept: set[str]) -> str | None:
-    is_filed = kept and source.is_folder and isinstance(item, RawMail)
-    if is_filed and label_key(item.label or "") in kept:
-        return item.label
-    return source.label or item.label
-
-
-def _relabel(item: Item, label: str | None, spellings: Spellings) -> Item:
+def _relabel(item: Item, source: _Source, spellings: Spellings) -> Item:
+    label = source.label or item.label
     label = spellings.marked(label) if label else None
-    if isinstance(item, RawMail):
-        return RawMail(item.raw, item.id, label)
-    item.label = label
-    return item
+    if not isinstance(item, RawMail):
+        item.label = label
+        return item
+    if source.is_folder and source.label and item.label:
+        label = AccountLabel(label)
+        label.folder = item.label
+    return RawMail(item.raw, item.id, label)
 
 
 def _examples(items: Iterator[Item], name: str) -> Iterator[Item]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from rotext.document import SpamLabel
+from rotext.document import AccountLabel, SpamLabel
 from rotext.romanian import fold
 
 SPAM_NAMES = (
@@ -22,6 +22,9 @@ def label_key(label: str) -> str:
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
 
 
+_HAM_KEYS = frozenset(map(label_key, HAM_NAMES))
+
+
 def among(labels: Iterable[str], names: Iterable[str]) -> list[str]:
     """The labels that are spellings of these names, in the order of the names."""
     keys = {label: label_key(label) for label in labels}
@@ -33,29 +36,31 @@ def spam_among(labels: Iterable[str], chosen: str | None) -> str | None:
     return next(iter(among(labels, [chosen] if chosen else SPAM_NAMES)), None)
 
 
-def folders_within(label: str, known: Collection[str], spam_label: str | None) -> list[str]:
-    """The labels of a model that `label` takes in: if it means good mail, all of its folders."""
-    others = {spam_label, *among(known, HAM_NAMES)}
-    return [name for name in known if name not in others] if among([label], HAM_NAMES) else []
-
-
 class Spellings(dict[str, str]):
     """Maps each spelling of a label to the first one that was asked for.
 
     All spam folders are one label. Given a model's labels and its `spam_label`, the names `spam`
-    and `ham` stand for its labels of that meaning.
+    and `ham` stand for its labels of that meaning, and good mail takes in all its folders.
     """
 
     def __init__(self, known: Collection[str] = (), spam_label: str | None = None) -> None:
         self._by_key = {label_key(label): label for label in known}
+        hams = among(known, HAM_NAMES)
+        self._folders = {key for key, label in self._by_key.items() if label not in hams}
         if spam_label:
+            self._folders.discard(label_key(spam_label))
             self._by_key.setdefault("spam", spam_label)
-            for ham in among(known, HAM_NAMES):
+            for ham in hams:
                 self._by_key.setdefault("ham", ham)
 
     def marked(self, label: str) -> str:
         """Its spelling, still marked as spam if it was."""
+        if isinstance(label, AccountLabel) and self._is_in_own_folder(label):
+            return self[label.folder]
         return SpamLabel(self[label]) if isinstance(label, SpamLabel) else self[label]
+
+    def _is_in_own_folder(self, label: AccountLabel) -> bool:
+        return label_key(label) in _HAM_KEYS and label_key(label.folder) in self._folders
 
     def __missing__(self, label: str) -> str:
         key = label_key(label)

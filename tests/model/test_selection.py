@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rotext import Classifier, Document
+from rotext import Classifier, Document, evaluate
 
 DAY = 86_400
 
@@ -79,6 +79,20 @@ def test_a_mail_in_several_folders_counts_for_one_unless_it_is_spam_too(folders,
     copies = [replace(FILED[0], label=folder) for folder in folders]
     for order in (copies, copies[::-1]):
         assert Classifier.train(OTHERS + order).learned_labels(FILED[:1]) == [learned]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_account_is_learned_as_it_is_trained_on(order):
+    given = OTHERS + FILED + WAITING + [replace(FILED[0], label="Inbox")]
+    model = Classifier()
+    model.learn_many(given[::order])
+    assert model.learned_labels(FILED + WAITING) == ["Facturi"] * 3 + [None] * 2
+
+
+def test_a_mail_in_several_folders_is_tested_once():
+    copies = [replace(mail, label="Inbox") for mail in FILED]
+    result = evaluate(OTHERS + FILED + copies, model=Classifier.train(OTHERS + FILED))
+    assert (result.examples, result.accuracy) == (len(OTHERS + FILED), 1)
 
 
 def test_a_correction_outlasts_a_refit():

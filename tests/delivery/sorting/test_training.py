@@ -1,5 +1,7 @@
 """From an account to a model that sorts it."""
 
+import rotext
+
 
 def test_mail_that_was_not_filed_yet_is_sorted(box, cli, mail):
     def put(topic, folder, days):
@@ -23,3 +25,14 @@ def test_an_account_that_is_learned_as_ham_keeps_the_models_folders(box, cli):
     assert "learned 3, moved 0" in cli("learn", "inbox", box.address, "-m", "m").stdout
     assert cli.json("info", "-m", "m")["labels"] == {"Facturi": 4, "Inbox": 5}
     assert "moved 5" in cli("learn", "Facturi", box.address, "-m", "m").stdout
+
+
+def test_so_it_does_from_python_and_in_a_test_set(box):
+    for folder in "Inbox", "Facturi":
+        box.deliver(*[folder] * 3, folder=folder)
+    model = rotext.Classifier.train(box.address)
+    box.deliver("Facturi", folder="Facturi")
+    tested = rotext.evaluate(f"inbox={box.address}", model=model).labels
+    assert (tested["Facturi"].support, tested["Inbox"].support) == (4, 3)
+    assert model.learn_many(f"inbox={box.address}") == (1, 0, 0, 6)
+    assert model.info()["labels"] == {"Facturi": 4, "Inbox": 3}

@@ -1,16 +1,15 @@
-"""Mail that is in the inbox only because its owner has not filed it yet.
-
-Learned as `Inbox`, it would teach that such mail now stays there, and little would be sorted.
-"""
+"""What an account's folders say of a mail, where that is not simply the one that it lies in."""
 
 import logging
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import takewhile
 
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
-from rotext.sources.folder_names import is_archive
+from rotext.sources.folder_names import INBOX, is_archive
+from rotext.sources.labels import among
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +20,31 @@ _USUAL_SHARE = 0.9
 _ORIGIN = re.compile(f"\n({trait_form('list:')}.*|{trait_form('from:')}.*@.*)")
 
 
+def inbox_among(labels: Iterable[str]) -> str | None:
+    """Labels are an account's folders if one of them is an inbox."""
+    return next(iter(among(labels, [INBOX])), None)
+
+
+def homes[Mail](filed: Iterable[tuple[Mail, str]], inbox: str, spam: str | None) -> dict[Mail, str]:
+    """The folder that counts for a mail in several, as Gmail shows it under each of its labels."""
+    folders = defaultdict[Mail, set[str]](set)
+    for mail, folder in filed:
+        folders[mail].add(folder)
+    found = {
+        mail: min(own, key=lambda folder: (is_archive(folder), folder == inbox, folder))
+        for mail, own in folders.items()
+        if len(own) > 1 and spam not in own
+    }
+    if found:
+        log.warning("mails that lie in several folders and count for one: %d", len(found))
+    return found
+
+
 def without_unfiled(examples: list[Example], inbox: str, spam: str | None) -> list[Example]:
-    """Without the inbox's latest mail from a list or sender whose earlier mail is in one folder."""
+    """Without the inbox's latest mail from a list or sender whose earlier mail is in one folder.
+
+    Learned as `Inbox`, it would teach that such mail now stays there, and little would be sorted.
+    """
     mails = [example for example in examples if example.date and example.label != spam]
     mails.sort(key=lambda mail: (_date(mail), mail.label != inbox), reverse=True)
     by_origin = defaultdict[str, list[Example]](list)
