@@ -1,7 +1,6 @@
 """Romanian that another program garbled: `factură` as `facturÄƒ` or `factur&#259;`."""
 
 import re
-from contextlib import suppress
 from functools import cache
 
 # Small letters come last, to win where two character sets garble î and Î alike.
@@ -48,9 +47,8 @@ def _referred_letter(reference: re.Match[str]) -> str:
 
 @cache
 def _originals() -> dict[str, str]:
-    originals = {}
-    for character in _LETTERS + _MARKS:
-        for charset in _MISREADINGS:
-            with suppress(UnicodeDecodeError):
-                originals[character.encode().decode(charset)] = character
-    return originals
+    return {
+        character.encode().decode(charset, "replace"): character
+        for character in _LETTERS + _MARKS
+        for charset in _MISREADINGS
+    }

@@ -1,126 +1,136 @@
-"""Romanian that has lost letters on its way.
+"""Romanian that has lost letters on its way, each to a mark.
 
-A Windows code page has no ș or ț, and saves `ședința` as `?edin?a`. Read as UTF-8, it loses its
-other letters with diacritics too, each to a replacement character: a blank.
+A Windows code page has no ș or ț, and saves `ședința` as `?edin?a`. Latin-1 lacks ă too, and ASCII
+all five. A wrong reading as UTF-8 leaves the replacement character, and Excel on a Mac writes `_`.
 """
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, partial
 from itertools import product
 
 from rotext.romanian.lemmatizer import default_lemmatizer
 from rotext.romanian.spelling import fold
 
+# The letters that a mark may stand for, the likeliest first.
+_COMMA_LETTERS, _ALL_LETTERS = "țș", "ățșâî"
+_BLANK = "\ufffd"
+_MARKS = f"?_{_BLANK}"
+_MOST_SPELLINGS = 25
+
 # What often follows ș or ț, and seldom a question: și, -ți, -ță, -ție, -ște. "(?i)" is a pattern.
 _TELLTALE = re.compile(r"\?(?<![?(]\?)(?:i|ile|ilor|ă|(?:i[aei]|t[ei])(?!-))(?![\w=])", re.I)
 _QUESTION_MARKS_A_TELLTALE = 10
 # Not in a link, whose query starts with a question mark.
-_DAMAGED_WORD = re.compile(
+_WORD_WITH_QUESTION_MARKS = re.compile(
     r"(?<![\w?/=&\ufffd])(?<!\w\.)(?:[^\W\d_]*+\?++(?![A-Z][a-z]))++[^\W\d_]*+(?![\w=\ufffd])"
 )
-_MOST_LOST = 4
+_WORD_WITH_BLANKS = r"(?<![\w?\ufffd])[a-zA-ZâîÂÎ?]*+{0}(?:\?*+[a-zA-ZâîÂÎ{0}])*+(?!\w)"
 _SHARE_THAT_ENDS_A_QUESTION = 0.003
 # The share of a word that only the lexicon has.
 _RARE = 1e-9
-_BLANK = "\ufffd"
-_WORD_WITH_BLANKS = re.compile(r"(?<![\w?\ufffd])[a-zA-Z?]*+\ufffd(?:\?*+[a-zA-Z\ufffd])*+(?!\w)")
-_BLANKED = str.maketrans(dict.fromkeys("ăâîșț?", _BLANK))
 
 
 def with_lost_letters(text: str) -> str:
     """If the text shows such a loss, each damaged word becomes the commonest that fits it."""
-    return _without_blanks(_without_question_marks(text))
+    if "?" in text and not _has_any(text, "șțȘȚ"):
+        text = _without_question_marks(_one_a_letter(text, "?"))
+    if _BLANK in text:
+        text = _without_blanks(_one_a_letter(text, _BLANK), _BLANK)
+    if " _i " in text and not _has_any(text, "șțȘȚ"):
+        text = _without_blanks(text, "_")
+    return text
 
 
-def _without_blanks(text: str) -> str:
-    if _BLANK not in text:
-        return text
-    damaged = [word for word in _WORD_WITH_BLANKS.findall(text) if word.strip(_BLANK)]
-    filled = {word: _filled(word) for word in set(damaged)}
+def _has_any(text: str, letters: str) -> bool:
+    return any(map(text.__contains__, letters))
+
+
+def _one_a_letter(text: str, mark: str) -> str:
+    """UTF-8 that was read as ASCII has a mark for each byte, as in `??i` and `??n`."""
+    doubled = text.count(f" {mark * 2}i ") + text.count(f" {mark * 2}n ")
+    if doubled and doubled > len(re.findall(rf"[{mark}](?<![{mark}]{{2}})[a-z]", text)):
+        return text.replace(mark * 2, mark)
+    return text
+
+
+def _without_blanks(text: str, blank: str) -> str:
+    pattern = re.compile(_WORD_WITH_BLANKS.format(blank))
+    damaged = [word for word in pattern.findall(text) if word.strip(blank)]
     # In another language, few words fit, and those by chance.
-    if 2 * sum(word != filled[word] for word in damaged) <= len(damaged):
+    if not damaged or 2 * _common_fits(damaged, _ALL_LETTERS) <= len(damaged):
         return text
-    return _WORD_WITH_BLANKS.sub(lambda word: filled.get(word[0], word[0]), text)
-
-
-def _filled(word: str) -> str:
-    whole = _by_blanks().get(word.lower().translate(_BLANKED), word)
-    letters = whole.upper() if word[1:].isupper() else whole
-    return "".join(new if old in "?\ufffd" else old for old, new in zip(word, letters, strict=True))
+    filled = {word: _best_fit(word, _ALL_LETTERS)[1] for word in set(damaged)}
+    return pattern.sub(lambda word: filled.get(word[0], word[0]), text)
 
 
 def _without_question_marks(text: str) -> str:
-    if "?" not in text or any(letter in text for letter in "șțȘȚ"):
-        return text
     if len(_TELLTALE.findall(text)) * _QUESTION_MARKS_A_TELLTALE < text.count("?"):
         return text
-    damaged = set(_DAMAGED_WORD.findall(text))
+    damaged = set(_WORD_WITH_QUESTION_MARKS.findall(text))
     # The lexicon is asked first, as the frequencies are slow to load.
-    if not any(map(_fits_the_lexicon, filter(_TELLTALE.search, damaged))):
+    telling = (word.rstrip("?") for word in damaged if _TELLTALE.search(word))
+    possible = _COMMA_LETTERS if "ă" in text else _ALL_LETTERS
+    if not any(_in_lexicon(word, possible) for word in telling):
         return text
-    restored = {word: _restored(word) for word in damaged}
-    return _DAMAGED_WORD.sub(lambda word: restored[word[0]], text)
+    letters = _lost_from(damaged) if possible == _ALL_LETTERS else possible
+    restored = {word: _restored(word, letters) for word in damaged}
+    return _WORD_WITH_QUESTION_MARKS.sub(lambda word: restored[word[0]], text)
 
 
-def _fits_the_lexicon(word: str) -> bool:
-    return bool(bare := _guessable(word)) and any(map(_is_known, _spellings(bare)))
+def _lost_from(damaged: Iterable[str]) -> str:
+    """Marks within a word tell it. One at its end may be a question: `bun?` need not be `bună`."""
+    telling = [word for word in damaged if "?" in word.rstrip("?") or len(word) == 2]
+    return max(_COMMA_LETTERS, _ALL_LETTERS, key=partial(_common_fits, telling))
 
 
-def _guessable(word: str) -> str:
-    """The word without the question marks at its end, or "" if it has too many others."""
-    bare = word.rstrip("?")
-    return bare if bare.count("?") <= _MOST_LOST else ""
+def _common_fits(words: Iterable[str], letters: str) -> int:
+    return sum(_key(word, letters) in _commonest(letters) for word in words)
 
 
-def _is_known(spelling: str) -> bool:
-    return default_lemmatizer().knows(fold(spelling))
-
-
-def _restored(word: str) -> str:
-    if not (bare := _guessable(word)):
-        return word
-    # A last question mark may be just that: "ora?" is a town, or asks the time.
-    marks = word[len(bare) :]
+def _restored(word: str, letters: str) -> str:
+    """The last question marks may be just that: `ora?` is a town, or asks the time."""
     chances = {word: 0.0}
-    for spelling in _spellings(bare):
-        share = _share(spelling) or _RARE * _is_known(spelling)
-        chances[spelling + marks] = share * (_SHARE_THAT_ENDS_A_QUESTION if marks else 1)
-    if marks in ("?", "??"):
-        chances |= {spelling + marks[1:]: _share(spelling) for spelling in _spellings(f"{bare}?")}
+    if bare := len(word.rstrip("?")):
+        for end in range(bare, min(bare + 2, len(word)) + 1):
+            share, fit = _best_fit(word[:end], letters)
+            chances[fit + word[end:]] = share * (_SHARE_THAT_ENDS_A_QUESTION if word[end:] else 1)
     return max(chances, key=chances.__getitem__)
 
 
-def _spellings(word: str) -> list[str]:
-    """With ț first, as it is the likelier."""
-    letters = "ȚȘ" if word[1:].isupper() else "țș"
-    guesses = product(letters, repeat=word.count("?"))
-    return [word.replace("?", "{}").format(*guess) for guess in guesses]
+def _best_fit(word: str, letters: str) -> tuple[float, str]:
+    """The commonest word's share of all text, and `word` with its letters for the marks."""
+    share, whole = _commonest(letters).get(_key(word, letters), (0, ""))
+    if not whole and (whole := _in_lexicon(word, letters)):
+        share = _RARE
+    if len(whole) != len(word):
+        return 0, word
+    pairs = zip(word, whole.upper() if word[1:].isupper() else whole, strict=True)
+    return share, "".join(new if old in _MARKS else old for old, new in pairs)
 
 
-def _share(word: str) -> float:
-    return _shares().get(_key(word), 0)
+def _in_lexicon(word: str, letters: str) -> str:
+    """The first spelling that it knows, or ""."""
+    if len(letters) ** sum(map(word.count, _MARKS)) > _MOST_SPELLINGS:
+        return ""
+    spellings = map("".join, product(*(letters if old in _MARKS else old for old in word)))
+    knows = default_lemmatizer().knows
+    return next((spelling for spelling in spellings if knows(fold(spelling))), "")
 
 
 @cache
-def _shares() -> dict[str, float]:
-    return {_key(word): share for word, share in _rarest_first()}
-
-
-@cache
-def _by_blanks() -> dict[str, str]:
-    words = {word.translate(_BLANKED): word for word, _ in _rarest_first()}
-    # Blanks alone are lost quotes and dashes, or another alphabet.
-    return {key: word for key, word in words.items() if key.strip(_BLANK)}
-
-
-def _rarest_first() -> Iterator[tuple[str, float]]:
-    """So that of words with one key, a dictionary keeps the commonest."""
+def _commonest(letters: str) -> dict[str, tuple[float, str]]:
     from wordfreq import get_frequency_dict
 
-    return reversed(get_frequency_dict("ro", "small").items())
+    rarest_first = reversed(get_frequency_dict("ro", "small").items())
+    return {_key(word, letters): (share, word) for word, share in rarest_first}
 
 
-def _key(word: str) -> str:
+def _key(word: str, letters: str) -> str:
+    return word.lower().translate(_blanking(letters))
+
+
+@cache
+def _blanking(letters: str) -> dict[int, str]:
     """Western Windows also turns ă into a."""
-    return word.lower().replace("ă", "a").replace("â", "a").replace("î", "i")
+    return str.maketrans({"ă": "a", "â": "a", "î": "i"} | dict.fromkeys(letters + _MARKS, _BLANK))

@@ -23,6 +23,8 @@ _UTF8_ROMANIAN = re.compile("ă|ș|ț".encode())
 _OF_FILES = ("cp1250", "iso8859-2", "iso8859-16", "cp852")
 # What Windows-1250 would garble. Without these, chardet's choice is close to a toss-up.
 _TELLTALES = {"iso8859-16": "„”€".encode("iso8859-16"), "cp852": "ăâî".encode("cp852")}
+# Excel on a Mac, which chardet takes for Windows: "ân", "ât" and "în".
+_MACINTOSH = re.compile(rb"\x89(?<=[^aeiou\W]\x89)[nt]| \x94n ")
 
 
 def decode(data: bytes, charset: str = "") -> str:
@@ -48,6 +50,8 @@ def decode_file(data: bytes) -> str:
     except UnicodeDecodeError:
         if _UTF8_ROMANIAN.search(data):  # Rows in another charset were appended to it.
             return "".join(map(decode, data.splitlines(keepends=True)))
+        if _MACINTOSH.search(data):
+            return decode(data, "x-mac-romanian")
         from chardet import detect
 
         # It reads only so far, and plain lines tell it nothing.

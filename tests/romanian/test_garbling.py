@@ -11,6 +11,11 @@ def test_utf8_that_was_read_in_another_character_set(charset):
     assert ungarbled(TEXT.encode().decode(charset)) == TEXT
 
 
+@pytest.mark.parametrize("charset", ["cp1250", "cp1252"])
+def test_even_if_that_set_lacks_some_of_the_bytes(charset):
+    assert ungarbled(TEXT.encode().decode(charset, "replace")).lower() == TEXT.lower()
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -158,12 +158,21 @@ def test_a_line_up_to_the_limit_is_read_wherever_it_stands():
     [
         ("cp852", "Vă mulţumim şi vă aşteptăm în ţară până mâine"),
         ("iso8859-16", "Vă așteptăm în țară cu „oferta” de 5 €"),
+        ("mac-romanian", "Vă mulțumim și vă așteptăm în țară"),
+        ("cp852", "Vă aşteptăm în ţară până mâine, cu un Citroën"),
         ("cp1250", "Vă aşteptăm în ţară cu „oferta” de 5 € – mâine"),
     ],
 )
 def test_a_table_in_an_old_code_page(charset, text, plain_rows, table):
     content = "text\n" + "Va multumim pentru comanda\n" * plain_rows + text
     assert table(content.encode(charset))[-1].text == text
+
+
+def test_a_table_that_excel_saved_on_a_mac(table, caplog):
+    saved = "text,label\rRomânii î_i pl_tesc factura _i mâine,nu_spam\r".encode("mac-roman")
+    (row,) = table(saved)
+    assert (row.text, row.label) == ("Românii își plătesc factura și mâine", "nu_spam")
+    assert "were lost, and are guessed" in caplog.text
 
 
 def test_a_last_line_with_no_end_has_the_code_page_of_the_rest(table):
