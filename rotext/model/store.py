@@ -38,7 +38,7 @@ class Store:
     """
 
     def __init__(self, path: Path | None) -> None:
-        self.path = path
+        self.path = path and path.absolute()  # The caller may change its directory.
         self._memory = None if path else _connect(":memory:")
         if self._memory:
             weakref.finalize(self, self._memory.close)

@@ -191,3 +191,15 @@ def test_a_model_that_appears_during_a_save_is_not_replaced(trained, tmp_path, m
     with pytest.raises(ModelError, match="already exists"):
         Classifier().save(tmp_path / "new")
     assert Classifier.load(tmp_path / "new").info()["labels"] == trained.info()["labels"]
+
+
+def test_a_model_keeps_its_file_when_the_directory_changes(tmp_path, monkeypatch):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        monkeypatch.chdir(tmp_path / name)
+        Classifier.train([("da", name), ("nu", "c")]).save("m")
+    model = Classifier.load("m")
+    monkeypatch.chdir(tmp_path / "a")
+    model.learn("poate", "c")
+    counts = [Classifier.load(tmp_path / name / "m").info()["labels"] for name in "ab"]
+    assert counts == [{"a": 1, "c": 1}, {"b": 1, "c": 2}]
