@@ -138,7 +138,7 @@ def compare(
 def _read(
     data: list[str],
     test: list[str] | None,
-    text_column: str | None,
+    text_column: list[str] | None,
     label_column: str | None,
     sheet: str | None,
 ) -> tuple[Iterator[rotext.Document], Iterator[rotext.Document] | None]:

@@ -106,7 +106,9 @@ MinPrecision = Annotated[
 ]
 Workers = Annotated[int | None, count_option("Processes for large input. By default, one a core.")]
 
-TextColumn = Annotated[str | None, text_option("NAME", "A table's text column.")]
+TextColumn = Annotated[
+    list[str] | None, text_option("NAME", "A table's text column. Repeat it to join several.")
+]
 LabelColumn = Annotated[str | None, text_option("NAME", "A table's label column.")]
 Sheet = Annotated[str | None, text_option("NAME", "A workbook's sheet.")]
 
@@ -114,7 +116,7 @@ Sheet = Annotated[str | None, text_option("NAME", "A workbook's sheet.")]
 def given_items(
     inputs: list[str] | None,
     text: str | None,
-    text_column: str | None = None,
+    text_column: list[str] | None = None,
     sheet: str | None = None,
     label: str | None = None,
 ) -> Iterator[Item]:

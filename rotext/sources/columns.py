@@ -1,15 +1,18 @@
 """Find a table's text and label columns, and make Documents of its rows."""
 
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress, count
+from itertools import chain, compress, count, islice
 
 from rotext.document import Document
 from rotext.errors import InputError, quote_names
 from rotext.romanian import fold
 from rotext.sources.options import Options
+
+log = logging.getLogger(__name__)
 
 # In each list the first name is rotext's own, and wins over the others.
 _TEXT_NAMES = (
@@ -24,6 +27,7 @@ _LABEL_NAMES = (
     *("folder", "eticheta", "etichete", "clasa", "categorie", "categoria", "emotie", "dosar"),
 )
 _VAGUE_LABEL_NAMES = ("type", "tip")
+_TITLE_NAMES = ("subject", "title", "subiect", "subiectul", "titlu", "titlul")
 # What Excel, in English or Romanian, saves to CSV for a formula that failed.
 _FAILED_FORMULAS = frozenset(
     ["#N/A", "#NAME?", "#NUME?", "#VALUE!", "#VALOARE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!"]
@@ -38,6 +42,8 @@ _IGNORED = re.compile(r"[^\w,;\t|]+|_")
 class Columns:
     names: tuple[str, ...]
     text: int
+    joined: tuple[int, ...]
+    """If the text is in several columns, all of them."""
     label: int | None
     named: int
     """How many columns there are up to the last that has a name."""
@@ -56,7 +62,11 @@ class Columns:
         if self.named < width:  # A spreadsheet may end each row in thousands of empty cells.
             cells = cells[: max(self.named, _filled(cells))]
         row = tuple(zip(self.names, cells))  # noqa: B905 (a keyword doubles the cost of zip)
-        return Document(_value(cells[self.text]), label, id, row=row)
+        if self.joined:
+            text = "\n".join(_value(cells[index]) for index in self.joined).strip()
+        else:
+            text = _value(cells[self.text])
+        return Document(text, label, id, row=row)
 
 
 def header_strength(cells: Sequence[str], options: Options) -> int:
@@ -69,14 +79,34 @@ def header_strength(cells: Sequence[str], options: Options) -> int:
 @lru_cache(maxsize=64)
 def find_columns(names: tuple[str, ...], options: Options) -> Columns:
     """Raises InputError if the text column, or a label column that is needed, is in doubt."""
-    texts, labels = _text_columns(names, options), _label_columns(names, options)
-    if len(texts) != 1:
-        raise _in_doubt("text", options.text_column, names, texts)
-    labels = [index for index in labels if index != texts[0]]
+    texts = [_text_column(names, given) for given in (options.text_column, *options.more_text)]
+    labels = [index for index in _label_columns(names, options) if index not in texts]
     if len(labels) != 1 and (options.label_column or (options.labelled and labels)):
         raise _in_doubt("label", options.label_column, names, labels)
     label = labels[0] if len(labels) == 1 else None
-    return Columns(names, texts[0], label, _filled(names))
+    joined = tuple(sorted(set(texts))) if options.more_text else ()
+    return Columns(names, texts[0], joined, label, _filled(names))
+
+
+def with_note_on_title(
+    documents: Iterator[Document], name: str, options: Options
+) -> Iterator[Document]:
+    """It is not joined unasked: "Subiect" may as well hold a topic, and so give the label away."""
+    first = list(islice(documents, 1))
+    if first and not (first[0].error or options.text_column):
+        names = tuple(column for column, _ in first[0].row)
+        columns = find_columns(names, options)
+        if titles := set(_matching(names, None, _TITLE_NAMES)) - {columns.label}:
+            title, text = names[min(titles)], names[columns.text]
+            cure = f"--text-column {title!r} --text-column {text!r} joins it to the text"
+            log.warning("%s: the column %r is not read; %s", name, title, cure)
+    return chain(first, documents)
+
+
+def _text_column(names: Sequence[str], given: str | None) -> int:
+    if len(found := _text_columns(names, Options(text_column=given))) != 1:
+        raise _in_doubt("text", given, names, found)
+    return found[0]
 
 
 def _value(cell: str) -> str:

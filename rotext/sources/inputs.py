@@ -3,9 +3,10 @@
 import io
 import logging
 import os
+import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from glob import glob
 from pathlib import Path
@@ -22,6 +23,12 @@ from rotext.sources.mail import Item, RawMail, load
 from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
+
+_NUMBERED = re.compile(r"(.+):(\d+)")
+_SHEET = re.compile(r"(.+\.(?:xls[xmb]?|ods))#(.+)", re.I)
+
+type Column = str | int
+"""Its name, or its number from 1."""
 
 
 class _Source(NamedTuple):
@@ -56,14 +63,14 @@ def unparsed[T](many: Iterable[T], labelled: bool) -> Iterable[T | Item]:
 def read(
     *inputs: str | os.PathLike[str],
     labelled: bool = False,
-    text_column: str | int | None = None,
-    label_column: str | int | None = None,
+    text_column: Column | Sequence[Column] | None = None,
+    label_column: Column | None = None,
     sheet: str | None = None,
 ) -> Iterator[Document]:
     """Stream the texts, table rows and mails of the inputs, in a stable order.
 
-    An input is a file, a folder, "-" for standard input, the name of a corpus,
-    `imaps://user@host[:port][/folder]`, or `LABEL=INPUT`.
+    An input is a file, `FILE:N`, `FILE#SHEET`, a folder, "-" for standard input, the name of a
+    corpus, `imaps://user@host[:port][/folder]`, or `LABEL=INPUT`. Several text columns are joined.
     A message or row that cannot be read comes with `error` set. With `labelled`, only examples
     fit for training come: the rest is logged, and an input with no labels is an InputError.
     """
@@ -76,8 +83,8 @@ def read(
 def scan(
     *inputs: str | os.PathLike[str],
     labelled: bool = False,
-    text_column: str | int | None = None,
-    label_column: str | int | None = None,
+    text_column: Column | Sequence[Column] | None = None,
+    label_column: Column | None = None,
     sheet: str | None = None,
     label: str | None = None,
 ) -> Iterator[Item]:
@@ -89,8 +96,10 @@ def scan(
     sources = [source._replace(label=label or source.label) for source in found]
     if sum(source.name == STANDARD_INPUT for source in sources) > 1:
         raise UsageError("standard input can be read only once; give - once")
-    text, labels = (None if name is None else str(name) for name in (text_column, label_column))
-    return _scan_all(sources, Options(labelled, text, labels, sheet))
+    columns = text_column if isinstance(text_column, list | tuple) else [text_column]
+    *more_text, text = [str(column) for column in columns if column is not None] or [""]
+    labels = None if label_column is None else str(label_column)
+    return _scan_all(sources, Options(labelled, text or None, labels, sheet, tuple(more_text)))
 
 
 def _resolve(given: str, labelled: bool) -> list[_Source]:
@@ -137,9 +146,29 @@ def _find(given: str) -> _Source | None:
             return _Source(printable(name), partial(scan_file, Path(name), None), path=Path(name))
     from rotext.sources import corpora
 
-    return (
-        _Source(given, lambda _: corpora.scan_corpus(given)) if corpora.is_corpus(given) else None
-    )
+    if corpora.is_corpus(given):
+        return _Source(given, lambda _: corpora.scan_corpus(given))
+    return _find_part(given)
+
+
+def _find_part(given: str) -> _Source | None:
+    """A workbook's sheet, or the mail or row of a file that has this id."""
+    part = _NUMBERED.fullmatch(given) or _SHEET.fullmatch(given)
+    if not (part and (whole := _find(part[1])) and whole.path and not whole.is_folder):
+        return None
+    items = partial(_scan_numbered if part.re is _NUMBERED else _scan_sheet, whole, part[2])
+    return _Source(printable(given), items, path=whole.path)
+
+
+def _scan_sheet(whole: _Source, sheet: str, options: Options) -> Iterator[Item]:
+    return whole.items(options._replace(sheet=printable(sheet)))
+
+
+def _scan_numbered(whole: _Source, number: str, options: Options) -> Iterator[Item]:
+    for item in whole.items(options):
+        if item.id.endswith(f":{number}"):
+            return iter([item])
+    raise InputError("no mail or row has that number; `rotext classify` lists their ids")
 
 
 def _scan_standard_input(options: Options) -> Iterator[Item]:

@@ -12,6 +12,8 @@ class Options(NamedTuple):
     text_column: str | None = None
     label_column: str | None = None
     sheet: str | None = None
+    more_text: tuple[str, ...] = ()
+    """Columns to join to the text column."""
     label: str | None = None
     """Of all that it holds."""
     apart: frozenset[Path] = frozenset()
@@ -20,8 +22,8 @@ class Options(NamedTuple):
     @property
     def columns_needed(self) -> int:
         """How wide a table with no header must be, or 0 if the text column has no number."""
-        text, label = (
+        text, *others = (
             int(given) if given and given.isdecimal() and len(given) <= _MOST_DIGITS else 0
-            for given in (self.text_column, self.label_column)
+            for given in (self.text_column, self.label_column, *self.more_text)
         )
-        return text and max(text, label)
+        return text and max(text, *others)

@@ -8,7 +8,7 @@ from typing import Any
 from rotext.document import Document, encodable
 from rotext.errors import InputError
 from rotext.romanian import ungarbled
-from rotext.sources.columns import find_columns
+from rotext.sources.columns import find_columns, with_note_on_title
 from rotext.sources.json_layouts import EXPECTED, json_records
 from rotext.sources.options import Options
 
@@ -19,6 +19,12 @@ def scan_json(
     lines: Iterator[str], name: str, label: str | None, options: Options, by_line: bool
 ) -> Iterator[Document]:
     """`by_line` says that the file's name promises JSON Lines."""
+    return with_note_on_title(_documents(lines, name, label, options, by_line), name, options)
+
+
+def _documents(
+    lines: Iterator[str], name: str, label: str | None, options: Options, by_line: bool
+) -> Iterator[Document]:
     records = iter(json_records(lines, options, by_line))
     sample = list(islice(records, _RECORDS_SAMPLED))
     if len(sample) == _RECORDS_SAMPLED and not any(isinstance(each, dict) for _, each in sample):
@@ -47,7 +53,7 @@ def scan_json(
         if columns.label is not None and _is_one_choice(choice := values[columns.label]):
             values[columns.label] = cells[columns.label] = "".join(map(_cell_text, choice))
         document = columns.document(cells, id, label)
-        for index in (columns.text, columns.label if options.labelled else None):
+        for index in (columns.text, *columns.joined, columns.label if options.labelled else None):
             if index is not None and isinstance(values[index], (list, dict)):
                 document.text, document.error = "", f"{names[index]!r} is nested; {EXPECTED}"
         yield document

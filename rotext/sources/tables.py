@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from rotext.document import Document
-from rotext.sources.columns import Columns, find_columns, header_strength
+from rotext.sources.columns import Columns, find_columns, header_strength, with_note_on_title
 from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ _MAYBE_MISSING = ("NA", "NULL", "\\N", "nan", "NaN", "<NA>")
 def documents_of(
     rows: Iterator[Row], name: str, label: str | None, options: Options
 ) -> Iterator[Document]:
-    documents = _documents(rows, name, label, options)
+    documents = with_note_on_title(_documents(rows, name, label, options), name, options)
     return _with_notes_on_labels(documents, name) if options.labelled else documents
 
 

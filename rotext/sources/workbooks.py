@@ -1,6 +1,7 @@
 """Excel's and LibreOffice's workbooks."""
 
 import io
+import logging
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -18,6 +19,8 @@ from rotext.romanian import ungarbled, with_lost_letters
 from rotext.sources.options import Options
 from rotext.sources.streams import note_lost_letters
 from rotext.sources.tables import Row, documents_of, find_header
+
+log = logging.getLogger(__name__)
 
 
 def scan_workbook(
@@ -53,7 +56,11 @@ def scan_workbook(
     filled = [title for title, rows in sheets.items() if rows]
     tables = [title for title in filled if find_header(sheets[title], options)[0]] or filled
     if len(tables) > 1:
-        raise InputError(f"several sheets hold data ({quote_names(tables)}); name one with --sheet")
+        cure = "name one with --sheet, or give each as FILE#SHEET"
+        raise InputError(f"several sheets hold data ({quote_names(tables)}); {cure}")
+    if others := [title for title in filled if title not in tables]:
+        log.warning("%s: sheets with no text column are not read: %s", name, quote_names(others))
+    name = f"{name}#{options.sheet}" if options.sheet else name
     return documents_of(iter(sheets[tables[0]] if tables else []), name, label, options)
 
 

@@ -339,6 +339,45 @@ def test_rows_unfit_for_training_are_counted_aloud(table, caplog):
     assert "t.csv:6: skipped: the row has 3 cells" in caplog.text
 
 
+def test_sheets_and_rows_can_be_named_in_the_input(tmp_path):
+    book = tmp_path / "t.xlsx"
+    book.write_bytes(workbook(Mai=[["text"], ["a"], ["b"]], **{"2024": [["text"], ["c"]]}))
+    found = list(read(f"nou={book}#Mai", f"vechi={book}#2024"))
+    assert pairs(found) == [("a", "nou"), ("b", "nou"), ("c", "vechi")]
+    assert [row.text for row in read(*(each.id for each in found[::-1]))] == ["c", "b", "a"]
+    with pytest.raises(InputError, match="no mail or row has that number"):
+        list(read(f"{book}#Mai:4"))
+
+
+def test_a_sheet_that_is_passed_over_is_named(table, caplog):
+    book = workbook(Ian=[["Mesaj"], ["a"]], Feb=[["Mesaj client"], ["b"]])
+    assert pairs(table(book, "t.xlsx")) == [("a", None)]
+    assert "are not read: 'Feb'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.csv", "Titlu,Mesaj,label\nBun,chiar bun,a\n,slab,b\n"),
+        ("t.jsonl", '{"Titlu":"Bun","Mesaj":"chiar bun","label":"a"}\n'
+         '{"Titlu":null,"Mesaj":"slab","label":"b"}'),
+    ],
+)  # fmt: skip
+def test_a_title_is_joined_to_the_text_if_asked_for(name, content, table, caplog):
+    for columns in (["titlu", "mesaj"], ["mesaj", "titlu"]):
+        joined = table(content, name, text_column=columns)
+        assert pairs(joined) == [("bun\nchiar bun", "a"), ("slab", "b")]
+    assert not caplog.text
+    assert pairs(table(content, name))[0] == ("chiar bun", "a")
+    assert "--text-column 'Titlu' --text-column 'Mesaj'" in caplog.text
+    with pytest.raises(InputError, match="no column 'corp'"):
+        table(content, name, text_column=["corp", "mesaj"])
+
+
+def test_columns_are_joined_by_number_too(table):
+    assert pairs(table("a,x,b\n", text_column=[1, 3], label_column=2)) == [("a\nb", "x")]
+
+
 def test_sheets(table):
     book = workbook(Mai=[["text", "label"], ["da", 1]], Iunie=[["text", "label"], ["nu", 0]])
     with pytest.raises(InputError, match=r"'Mai', 'Iunie'.*--sheet"):
