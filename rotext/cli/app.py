@@ -17,6 +17,7 @@ COMMANDS = {
     "compare": "evaluating",
     "lemmatize": "classifying",
     "learn": "training",
+    "update": "training",
     "forget": "training",
     "refit": "training",
     "export": "training",

@@ -1,7 +1,7 @@
-"""The commands that make or change a model: `train`, `learn`, `forget`, `refit` and `export`."""
+"""The commands that make or change a model: `train`, `learn`, `export` and the like."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,6 +18,8 @@ from rotext.progress import track
 if TYPE_CHECKING:
     from rotext.model.learning import Changes
     from rotext.sources.mail import Item
+
+_LEARNED = "learned {learned}, moved {moved}, already known {unchanged}"
 
 
 def train(
@@ -91,7 +93,6 @@ def learn(
       rotext learn spam missed.eml --model mail.rotext
     """
     from rotext.model.store import ModelExistsError
-    from rotext.sources.labels import Spellings
 
     if not label.strip():
         raise UsageError("the label is empty; give one such as spam")
@@ -108,12 +109,36 @@ def learn(
                 note(f"started the new model {model}")
             classifier = rotext.Classifier.load(model)
         classifier.refresh()
-        known, spam_label = classifier.labels, classifier.spam_label
+        known = classifier.labels
         changes = classifier.learn_many(examples)
-    if known and Spellings(known, spam_label)[label] not in known:
-        note(f"{label} is a new label, beside {excerpt(', '.join(known), 100)}")
-    summary = f"learned {changes.learned}, moved {changes.moved}, already known {changes.unchanged}"
-    _print_changes(classifier, changes, summary, format)
+    _note_new_labels(known, classifier)
+    _print_changes(classifier, changes, _LEARNED, format)
+
+
+def update(
+    data: options.Data,
+    model: options.Model,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    sheet: options.Sheet = None,
+    workers: options.Workers = None,
+    format: options.Output = Format.table,
+) -> None:
+    """Learn data under its own labels, such as a corrected table or an account's folders.
+
+    \b
+    Example:
+      rotext update spam=junk.mbox ham=inbox.mbox --model mail.rotext
+    """
+    classifier = rotext.Classifier.load(model)
+    known = classifier.labels
+    documents = rotext.read(
+        *data, labelled=True, text_column=text_column, label_column=label_column, sheet=sheet
+    )
+    with progress_bars():
+        changes = classifier.learn_many(documents, options.workers_for(workers))
+    _note_new_labels(known, classifier)
+    _print_changes(classifier, changes, _LEARNED, format)
 
 
 def forget(
@@ -135,8 +160,7 @@ def forget(
     documents = _readable(options.given_items(inputs, text, text_column, sheet))
     with progress_bars():
         changes = classifier.forget_many(track(documents, "Reading"))
-    summary = f"forgot {changes.forgotten}, not known {changes.unchanged}"
-    _print_changes(classifier, changes, summary, format)
+    _print_changes(classifier, changes, "forgot {forgotten}, not known {unchanged}", format)
 
 
 def refit(
@@ -213,10 +237,17 @@ def _readable(items: Iterator[Item]) -> Iterator[rotext.Document]:
         raise InputError("the input holds no text or mail that can be read; nothing was changed")
 
 
+def _note_new_labels(known: Collection[str], classifier: rotext.Classifier) -> None:
+    for label in classifier.info()["labels"] if known else ():
+        if label not in known:
+            note(f"{label} is a new label, beside {excerpt(', '.join(known), 100)}")
+
+
 def _print_changes(
     classifier: rotext.Classifier, changes: Changes, summary: str, format: Format
 ) -> None:
-    _print_result(changes._asdict(), summary, format)
+    counts = changes._asdict()
+    _print_result(counts, summary.format(**counts), format)
     if not classifier.labels:
         note("the model can classify once it has examples of two labels")
     elif changes.forgotten and classifier.refit_due:

@@ -12,13 +12,14 @@ from rotext.model.analyzers import make_analyzer
 from rotext.model.fit import Fit
 from rotext.model.given import Data, Given, as_document, as_item, as_items, labelled
 from rotext.model.learning import Changes, Keeper
-from rotext.model.ledger import Example, digest_of
+from rotext.model.ledger import Example, as_examples, digest_of
 from rotext.model.prediction import Explanation, Prediction
 from rotext.model.records import State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Options, Settings
 from rotext.model.store import FORMAT, Store
 from rotext.paths import bundled
+from rotext.progress import track
 from rotext.sources.labels import among, spam_among
 
 _SHARED_FROM_EXAMPLES = 5
@@ -89,12 +90,16 @@ class Classifier:
         """Takes effect at once. A known document changes nothing, or moves to the new label."""
         return self.learn_many([(document, label)])
 
-    def learn_many(self, data: Data) -> Changes:
+    def learn_many(self, data: Data, workers: int = 1) -> Changes:
         """Reads all the data first, so that bad input changes nothing."""
-        from rotext.model.selection import select_lessons
+        from rotext.model.lessons import select_lessons
 
         self._keeper.require_ledger(self._state)
-        return self._keeper.learn(select_lessons(labelled(data), self.settings, self.labels))
+        read = track(as_examples(labelled(data), self.settings, workers), "Reading")
+        given = [example for _, example in read]
+        learned = self._keeper.labels_of(example.digest for example in given)
+        lessons = select_lessons(given, learned, self.labels, self.settings.spam_label)
+        return self._keeper.learn(lessons)
 
     def forget(self, document: Given) -> Changes:
         """Its last trace goes with the next refit, which a small model does at once."""
@@ -105,9 +110,7 @@ class Classifier:
 
     def learned_labels(self, documents: Iterable[Given]) -> list[str | None]:
         """The label that each document was learned under, if the ledger holds it."""
-        digests = list(self._digests(documents))
-        with self._keeper.store.transaction() as records:
-            return list(map(records.label_of, digests))
+        return self._keeper.labels_of(list(self._digests(documents)))
 
     def refit(self) -> None:
         """Makes the model what `train` would make of its ledger. Scoring and learning go on."""
@@ -230,7 +233,7 @@ class Classifier:
         state, fit = self._keeper.current
         if not fit:
             raise ModelError(
-                f"{self.path or 'the model'} knows fewer than two labels; "
+                f"{self._keeper.store.name} knows fewer than two labels; "
                 "learn examples of a second label"
             )
         cached = self._cached

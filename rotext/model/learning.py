@@ -2,13 +2,13 @@
 
 import sys
 import time
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rotext.errors import ModelError, UsageError
+from rotext.errors import ModelError, UsageError, quote_names
 from rotext.model.fit import Fit
 from rotext.model.ledger import Example, refuse_too_many
 from rotext.model.records import Records, State
@@ -22,6 +22,7 @@ _DUE = 0.05
 # This much at a time is training data, and no longer corrections.
 _BULK, _MOST_CORRECTIONS = 0.2, 1000
 _FEW = 20
+_NEARLY_ALL = 0.9
 _QUICK_BYTES = 5_000_000
 _STEPS_AT_ONCE = 100
 _READ_AT_ONCE = 2000
@@ -62,7 +63,9 @@ class Keeper:
         with self.store.transaction() as records:
             known = records.label_counts()
             _check_new_labels(known, examples)
-            size, new = records.count(), set(_news(records, known, examples))
+            news = _news(records, known, examples)
+            _check_labels_left(known, news.values(), filter(None, map(records.label_of, news)))
+            size, new = records.count(), set(news)
         many = max(_FEW, _DUE * (size + len(new)))
         changes = self._enter(examples, step=len(new) <= many)
         corrections = new if len(new) <= max(_FEW, min(_BULK * size, _MOST_CORRECTIONS)) else set()
@@ -91,6 +94,10 @@ class Keeper:
                 )
             edit.state.forgotten += expired
         return expired
+
+    def labels_of(self, digests: Iterable[bytes]) -> list[str | None]:
+        with self.store.transaction() as records:
+            return list(map(records.label_of, digests))
 
     def unfitted(self) -> int:
         """How many changes the last full fit has not seen."""
@@ -147,7 +154,7 @@ class Keeper:
     def require_ledger(self, state: State) -> None:
         if state.examples is not None:
             raise ModelError(
-                f"{self.store.path or 'this model'} is a scoring-only model, with no ledger of "
+                f"{self.store.name} is a scoring-only model, with no ledger of "
                 "examples; use the model that it came from, or train your own"
             )
 
@@ -205,6 +212,22 @@ def _check_new_labels(known: Collection[str], examples: Iterable[Example]) -> No
     spellings = Spellings(known)
     if new := {spellings[example.label] for example in examples} - set(known):
         refuse_too_many([*known, *new])
+
+
+def _check_labels_left(
+    known: Mapping[str, int], news: Iterable[Example], old_labels: Iterable[str]
+) -> None:
+    """A whole account or table under one label is a slip, which would undo the training."""
+    moved, gaining = Counter(old_labels), {example.label for example in news}
+    emptied = {
+        label for label in moved.keys() - gaining if moved[label] >= _NEARLY_ALL * known[label]
+    }
+    left = len({*known, *gaining} - emptied)
+    if moved.total() > _FEW and emptied and (left < 2 or left < len(known) - 1):
+        raise UsageError(
+            f"that would take nearly all examples from {quote_names(sorted(emptied))}, so nothing "
+            "was learned; check the input, or use `rotext update` to go by its own labels"
+        )
 
 
 def _withdraw(edit: _Edit, digests: Iterable[bytes]) -> int:

@@ -1,7 +1,7 @@
-"""Which of the documents given to `train` or `learn` become examples, and under which label."""
+"""Which of the documents given to `train` become examples, and under which label."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rotext.document import Document, SpamLabel
@@ -55,24 +55,6 @@ def select_examples(
     if not settings.spam_label and given.marked_as_spam in labels:
         settings = replace(settings, spam_label=given.marked_as_spam)
     return without_unfiled(examples, inbox, spam) if inbox else examples, settings
-
-
-def select_lessons(
-    documents: Iterable[Document], settings: Settings, known: Collection[str]
-) -> list[Example]:
-    """Under the `known` labels of a model. An account is taken as `train` takes it."""
-    spellings = Spellings(known, spam_among(known, settings.spam_label))
-    examples = [
-        example._replace(label=spellings.marked(example.label))
-        for _, example in as_examples(documents, settings)
-    ]
-    labels = {example.label for example in examples}
-    if not (inbox := inbox_among(labels)):
-        return examples
-    spam = spam_among([*known, *labels], settings.spam_label)
-    home = homes(((example.digest, example.label) for example in examples), inbox, spam)
-    at_home = [each for each in examples if home.get(each.digest, each.label) == each.label]
-    return without_unfiled(at_home, inbox, spam)
 
 
 def _settled(given: _Gathered, inbox: str | None, spam: str | None) -> list[Example]:

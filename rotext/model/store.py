@@ -39,6 +39,8 @@ class Store:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path and path.absolute()  # The caller may change its directory.
+        self.name = path or "the model"
+        """For messages, which `filter` puts into mail."""
         self._memory = None if path else _connect(":memory:")
         if self._memory:
             weakref.finalize(self, self._memory.close)
@@ -123,23 +125,23 @@ class Store:
         assert self.path
         if not os.path.isfile(self.path):  # noqa: PTH113 (Path's raises without permission)
             if is_denied(self.path):
-                raise ModelError(f"{self.path}: {DENIED}")
+                raise ModelError(f"{self.name}: {DENIED}")
             raise ModelError(
-                f"there is no model at {self.path}; check the name, or make one with `rotext train`"
+                f"there is no model at {self.name}; check the name, or make one with `rotext train`"
             )
-        with _explained(self.path), closing(_open(self.path)) as connection:
+        with _explained(self.name), closing(_open(self.path)) as connection:
             yield connection
 
     def _check_format(self, connection: sqlite3.Connection) -> None:
         if not _has_our_mark(connection):
-            raise ModelError(f"{self.path} {_NOT_A_MODEL}")
+            raise ModelError(f"{self.name} {_NOT_A_MODEL}")
         if (found := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
             raise ModelError(
-                f"{self.path} has the newer model format {found}, and this rotext reads up to "
+                f"{self.name} has the newer model format {found}, and this rotext reads up to "
                 f"format {FORMAT}; upgrade rotext"
             )
         if found < FORMAT:
-            raise ModelError(f"{self.path} is from before rotext's first release; train it again")
+            raise ModelError(f"{self.name} is from before rotext's first release; train it again")
 
 
 class ModelExistsError(ModelError):
@@ -195,7 +197,7 @@ def _is_model(path: Path) -> bool:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _explained(path: Path | str) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from rotext.document import SpamLabel
 from rotext.sources.charsets import printable
-from rotext.sources.labels import HAM_NAMES, SPAM_NAMES, among, label_key
+from rotext.sources.labels import SPAM_NAMES, among, label_key, means_ham
 
 INBOX = "Inbox"
 _SET_ASIDE_NAMES = (
@@ -66,7 +66,7 @@ def is_misplaced_spam(name: str, label: str | None, spam: Collection[str] | None
     """
     if not label or not (name in (spam or ()) or _lies_within(name, _SPAM)):
         return False
-    return bool(among([label], HAM_NAMES)) if spam is None else not _lies_within(label, _SPAM)
+    return means_ham(label) if spam is None else not _lies_within(label, _SPAM)
 
 
 def _lies_within(name: str, keys: frozenset[str]) -> bool:

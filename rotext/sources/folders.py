@@ -29,7 +29,9 @@ log = logging.getLogger(__name__)
 
 # The folders in which Thunderbird and Apple Mail keep a mailbox's children.
 _MAILBOX_SUFFIX = re.compile(r"\.(?:sbd|mbox)$", re.I)
-_INBOX = re.compile(r"inbox(?:\.mbox)?", re.I)
+_INBOX = re.compile(r"inbox(?:-\d+|\.mbox)?", re.I)
+# Thunderbird numbers a folder's file if a leftover has its name. Elsewhere, digits may count.
+_NUMBERED_TWIN = re.compile(r"(INBOX|Sent(?: \w+)?|Drafts|Trash|Junk|Spam)-\d+(?:\.sbd)?")
 # More text files than this, side by side, are documents and not one label each.
 _MOST_TEXT_LABELS = 20
 
@@ -162,6 +164,8 @@ def _unless_loose(item: Item, entry: Path, suffix: str) -> Item:
 
 
 def _stem(entry: Path) -> str:
+    if numbered := _NUMBERED_TWIN.fullmatch(entry.name):
+        return numbered[1]
     if entry.info.is_dir():
         return _MAILBOX_SUFFIX.sub("", entry.name)
     name, suffix = compression.SUFFIX.sub("", entry.name), suffix_of(entry.name)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from rotext.document import AccountLabel, SpamLabel
 from rotext.romanian import fold
@@ -13,16 +14,15 @@ SPAM_NAMES = (
 HAM_NAMES = ("Inbox", "ham", "nu spam", "nu-spam", "non spam", "non-spam", "not spam", "not-spam")
 # pandas writes the label 1 as 1.0 in a column that has a gap. Three zeros would be a thousand.
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
+# One program has Lucru/2025 where another has Lucru.2025. A half is not 1.2.
+_FOLDER_SEPARATOR = re.compile(r"(?<=\D)/(?=.)")
 
 
 def label_key(label: str) -> str:
     """Equal for labels that differ only in case, spaces, diacritics or a closing stop or .0."""
-    key = "".join(fold(label).split())
+    key = _FOLDER_SEPARATOR.sub(".", "".join(fold(label).split()))
     key = key.rstrip(".,;") or key
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
-
-
-_HAM_KEYS = frozenset(map(label_key, HAM_NAMES))
 
 
 def among(labels: Iterable[str], names: Iterable[str]) -> list[str]:
@@ -34,6 +34,11 @@ def among(labels: Iterable[str], names: Iterable[str]) -> list[str]:
 def spam_among(labels: Iterable[str], chosen: str | None) -> str | None:
     """A model's spam label: the one that was chosen or, if none was, one that is named so."""
     return next(iter(among(labels, [chosen] if chosen else SPAM_NAMES)), None)
+
+
+@lru_cache
+def means_ham(label: str) -> bool:
+    return bool(among([label], HAM_NAMES))
 
 
 class Spellings(dict[str, str]):
@@ -55,12 +60,10 @@ class Spellings(dict[str, str]):
 
     def marked(self, label: str) -> str:
         """Its spelling, still marked as spam if it was."""
-        if isinstance(label, AccountLabel) and self._is_in_own_folder(label):
-            return self[label.folder]
+        folder = label.folder if isinstance(label, AccountLabel) and means_ham(label) else None
+        if folder and label_key(folder) in self._folders:
+            return self[folder]
         return SpamLabel(self[label]) if isinstance(label, SpamLabel) else self[label]
-
-    def _is_in_own_folder(self, label: AccountLabel) -> bool:
-        return label_key(label) in _HAM_KEYS and label_key(label.folder) in self._folders
 
     def __missing__(self, label: str) -> str:
         key = label_key(label)

@@ -9,7 +9,8 @@ _STRAY_FILE = re.compile(
     r"|dovecot[.-].*|courier(?:imap|pop)\w*|maildir(?:folder|size)|subscriptions"
     r"|rotext-journal\.sqlite.*"
     r"|cyrus\.(?:header|index|cache|squat|expunge|dav|annotations)"
-    r"|table_of_contents|info\.plist|(?:msgfilterrules|popstate)\.dat|(?:filter|junk)log\.html",
+    r"|table_of_contents|info\.plist|(?:msgfilterrules|popstate)\.dat|(?:filter|junk)log\.html"
+    r"|nstmp-?\d*",
     re.I | re.S,
 )
 

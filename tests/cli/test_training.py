@@ -162,3 +162,14 @@ def test_a_tilde_that_no_shell_expanded(cli):
     cli("train", "worked-example", "--model=~/m", "--analyzer", "raw", env=home)
     assert (cli.folder / "m").is_file()
     assert cli.json("info", env=home | {"ROTEXT_MODEL": "~/m"})["analyzer"] == "raw"
+
+
+def test_update_learns_a_corrected_table_by_its_own_labels(cli, tmp_path):
+    table, model = tmp_path / "t.csv", tmp_path / "t.rotext"
+    table.write_text("text,label\nbun,pos\nslab,neg\nrău,pos\n")
+    cli("train", table, "-m", model)
+    table.write_text("text,label\nbun,pos\nslab,neg\nrău,neg\nașa și așa,neutru\n")
+    done = cli("update", table, "-m", model)
+    assert done.stdout == "learned 1, moved 1, already known 2\n"
+    assert "neutru is a new label, beside neg, pos" in done.stderr
+    assert cli.json("info", "-m", model)["labels"] == {"neg": 2, "neutru": 1, "pos": 1}

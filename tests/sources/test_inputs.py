@@ -134,6 +134,12 @@ def test_thunderbird(write):
     assert found("T/Junk") == []
 
 
+def test_thunderbirds_numbered_files_and_leftovers(write):
+    write({"T/INBOX-1": mbox("1"), "T/Junk-2": mbox("2"), "T/Lot-1": mbox("3")})
+    write(dict.fromkeys(["T/Sent-1", "T/Trash-1", "T/Trash-1.sbd/a", "T/nstmp"], mbox("x")))
+    assert found("T") == [("INBOX", "1"), ("Junk", "2"), ("Lot-1", "3")]
+
+
 @pytest.fixture(params=["Maildir", "Thunderbird"])
 def account(request, write):
     """The paths of an account, of its spam and of its bills."""

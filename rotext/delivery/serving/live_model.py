@@ -71,7 +71,5 @@ class LiveModel:
 
 def spam_label_of(classifier: Classifier) -> str:
     if not (label := classifier.spam_label):
-        raise ModelError(
-            f"{classifier.path} has no spam label; name one with `rotext train --spam-label`"
-        )
+        raise ModelError("the model has no spam label; name one with `rotext train --spam-label`")
     return label
