@@ -135,3 +135,8 @@ def test_any_text_has_lemmas_and_its_case_changes_none(text):
 def test_the_words_are_the_tokens_that_are_words(text):
     words = default_lemmatizer().lemmatize(text)
     assert [word.form for word in words] == list(filter(is_word, tokenize(text)))
+
+
+def test_a_plural_with_its_article_is_not_taken_for_a_word_in_ie():
+    words = default_lemmatizer().lemmatize("românii actorii hoții informații fotografii")
+    assert [word.lemma for word in words] == ["român", "actor", "hoț", "informație", "fotografie"]
