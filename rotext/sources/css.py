@@ -1,21 +1,24 @@
-"""The little of CSS that decides whether text can be seen."""
+"""The little of CSS that decides whether text can be seen, and where words part."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
 Style = dict[str, str]
-"""What a style says of `display`, `visibility`, `size`, `colour`, `background` and `box`.
+"""What a style says of `display`, `visibility`, `size`, `colour`, `background` and `box`, and of a
+`picture` behind the text or a `gap` beside it.
 
 A key that ends in "!" was declared important.
 """
 
-UNKNOWN = "?"
+UNKNOWN, INHERITED = "?", ""
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->", re.S)
 _BRACE = re.compile(r"([{}])")
 # Tags, classes, ids and attributes, one inside another. Other selectors can take long to match.
 _SIMPLE_SELECTOR = re.compile(r"""(?:[\w.#*\[\]="'^$-]{1,100}+[\s>]*+){1,5}""")
+_PSEUDO_CLASS = re.compile(r"(?<=[\w\]]):[\w-]++(?:\([^()]*+\))?")
 _LENGTH = re.compile(r"(-?(?:\d{1,9}(?:\.\d*+)?|\.\d++))([a-z%]*+)")
 _HEX = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 _RGB = re.compile(r"rgba?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})(?:[, /]+(\d?\.?\d+)%?)?\)")
@@ -26,6 +29,7 @@ _NAMED = {
     "fuchsia": "f0f", "magenta": "f0f", "purple": "808", "transparent": "transparent",
 }  # fmt: skip
 _SMALLEST_LEGIBLE = {"": 2, "px": 2, "pt": 1.5, "rem": 0.125, "em": 0.125, "%": 12.5}
+_NARROWEST_GAP = {"px": 4, "pt": 3, "rem": 0.25, "em": 0.25}
 _FAR_OFF_SCREEN = -999
 # Each rule is a pass over the page. A longer sheet is not applied at all, which keeps time linear.
 _MAX_RULES = 1000
@@ -56,19 +60,26 @@ def _specificity(selector: str) -> tuple[int, int, bool]:
 
 
 def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
-    """Each (selector, style) that always holds: those inside `@media` and the like do not."""
     depth, selectors = 0, ""
     pieces = _BRACE.split(_COMMENT.sub(" ", sheet))
     for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
         if brace == "{":
             depth += 1
-            selectors = text.rpartition(";")[2].strip() if depth == 1 else "@"
+            selectors = text.rpartition(";")[2].strip().replace(":root", "html")
         else:
-            depth = max(depth - 1, 0)
             if selectors[:1] not in ("", "@") and (style := parse_style(text)):
-                simple = filter(_SIMPLE_SELECTOR.fullmatch, map(str.strip, selectors.split(",")))
-                yield from ((selector, style) for selector in simple)
-            selectors = ""
+                for selector in map(str.strip, selectors.split(",")):
+                    yield from _rule(selector, style, is_nested=depth > 1)
+            depth, selectors = max(depth - 1, 0), ""
+
+
+def _rule(selector: str, style: Style, is_nested: bool) -> Iterator[tuple[str, Style]]:
+    """One under `@media` or a pseudo-class may not hold. It can only cast doubt on a background."""
+    if _SIMPLE_SELECTOR.fullmatch(wider := _PSEUDO_CLASS.sub("", selector)):
+        if wider == selector and not is_nested:
+            yield selector, style
+        elif any(key.startswith(("background", "picture")) for key in style):
+            yield wider, {"picture": UNKNOWN}
 
 
 @lru_cache(maxsize=1024)
@@ -77,14 +88,15 @@ def parse_style(declarations: str) -> Style:
     for declaration in _COMMENT.sub("", declarations).lower().split(";"):
         name, _, value = declaration.partition(":")
         value, bang, _ = value.partition("!")
-        if (value := value.strip()) and value != "inherit":
+        if value := value.strip():
             values[name.strip()] = value
             if bang:
                 important.add(name.strip())
     style = {}
     for name, value in values.items():
         if meaning := _interpret(name, value, values):
-            style[meaning[0] + "!" * (name in important)] = meaning[1]
+            key, meant = meaning
+            style[key + "!" * (name in important)] = INHERITED if value == "inherit" else meant
     return style
 
 
@@ -92,21 +104,36 @@ def _interpret(name: str, value: str, others: dict[str, str]) -> tuple[str, str]
     match name:
         case "display" | "visibility":
             return name, value
-        case "color":
-            return "colour", colour(value)
-        case "background" | "background-color" | "background-image" if value != "none":
-            pictured = "(" in others.get("background-image", "")
-            shade = UNKNOWN if pictured else colour(value)
-            return None if shade == "transparent" else ("background", shade)
+        case "color":  # A heading may be cut out of its background.
+            is_cut_out = "text" in map(others.get, ("background-clip", "-webkit-background-clip"))
+            return "colour", UNKNOWN if is_cut_out else colour(value)
+        case "background" | "background-image" if "url(" in value or "gradient(" in value:
+            return "picture", UNKNOWN
+        case "background" | "background-color":
+            shade = colour(value)
+            return "background", INHERITED if value == "none" or shade == "transparent" else shade
         case "font-size" | "font":
             return _font_size(value)
         case "opacity" if _number(value) == 0:
             return "box", "none"
         case "height" | "max-height" | "width" | "max-width" if _number(value) == 0:
-            return ("box", "none") if others.get("overflow") == "hidden" else None
+            overflow = others.get("overflow-y" if "height" in name else "overflow-x")
+            return ("box", "none") if (overflow or others.get("overflow")) == "hidden" else None
         case "left" | "top" | "text-indent" if _number(value) <= _FAR_OFF_SCREEN:
             return "box", "none"
+        case "float" if value != "none":
+            return "gap", "yes"
+        case (
+            "margin" | "padding" | "margin-left" | "margin-right" | "padding-left" | "padding-right"
+        ):
+            sides = value.split()
+            return ("gap", "yes") if any(map(_parts_words, sides[1::2] or sides)) else None
     return None
+
+
+def _parts_words(space: str) -> bool:
+    length = _LENGTH.match(space)
+    return bool(length and float(length[1]) >= _NARROWEST_GAP.get(length[2], math.inf))
 
 
 def _number(value: str) -> float:

@@ -26,6 +26,11 @@ _BREAKS_WORDS = (
     "li,listing,main,marquee,menu,nav,ol,optgroup,option,p,plaintext,pre,section,select,summary,"
     "svg,table,td,text,textarea,th,tr,ul,xmp"
 )
+_BREAKING_TAGS = frozenset(_BREAKS_WORDS.split(","))
+_PICTURE = 'img:not([width="0"],[width="1"])'
+_ALWAYS_APPLIED = (
+    'style:is(:not([media]),[media=""],[media=all i],[media*=screen i]:not([media*="("]))'
+)
 
 
 class Page(NamedTuple):
@@ -43,7 +48,7 @@ def render(markup: str) -> Page:
     texts, links, hidden, sheet = [], [], [], Sheet(markup)
     for page in parse_stretches(markup):
         links += [link.attr("href") or "" for link in page.select("a[href],area[href]")]
-        sheet.extend("\n".join(style.text for style in page.select("style:not([media=print i])")))
+        sheet.extend("\n".join(style.text for style in page.select(_ALWAYS_APPLIED)))
         page.remove(_NEVER_SHOWN)
         unseen, blocks = remove_hidden(page, sheet)
         hidden += unseen
@@ -53,11 +58,12 @@ def render(markup: str) -> Page:
 
 def _text(page: Document, blocks: list[Element]) -> str:
     for block in blocks:
-        block.insert_before(Element("br"))
-        block.insert_after(Element("br"))
+        if block.tag not in _BREAKING_TAGS:
+            block.insert_before(Element("br"))
+            block.insert_after(Element("br"))
     for comment in cast("list[Comment]", page.xpath("//comment()")):
         comment.decompose()
-    page.strip_tags(f":not({_BREAKS_WORDS})")
+    page.strip_tags(f":not({_BREAKS_WORDS},{_PICTURE})")
     if page.root:
         page.root.normalize()
     return "\n".join(page.stripped_strings)

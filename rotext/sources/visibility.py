@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from turbohtml import Document, Element, Node, Text
 
-from rotext.sources.css import UNKNOWN, Sheet, Style, colour, parse_style
+from rotext.sources.css import INHERITED, UNKNOWN, Sheet, Style, colour, parse_style
 
 _WHITE = "fff"
 _PAGE: Style = {"colour": UNKNOWN, "background": _WHITE}
@@ -13,18 +13,20 @@ _INVISIBLE = {
     *(("visibility", "hidden"), ("visibility", "collapse")),
 }
 _BUILT_IN: dict[str, Style] = {"a": {"colour": UNKNOWN}, "table": {"size": "legible"}}
-_BOXED = ("block", "inline-block", "flex", "table", "table-cell", "list-item")
+_IN_COLUMNS = ("flex", "inline-flex", "grid", "inline-grid")
+_BOXED = (*_IN_COLUMNS, "block", "inline-block", "table", "inline-table", "table-cell", "list-item")
 
 
 def remove_hidden(page: Document, sheet: Sheet) -> tuple[list[str], list[Element]]:
-    """Take hidden text out of `page`. Returns it, and the elements that are styled as blocks."""
+    """Take hidden text out of `page`. Returns it, and the elements whose style parts words."""
     styles = _styles(page, sheet)
-    blocks = [
-        element
-        for element, style in styles.items()
-        if style.get("display") in _BOXED and element.tag != "html"
-    ]
-    return _prune(page.root, styles) if page.root else [], blocks
+    apart = []
+    for element, style in styles.items():
+        if (display := style.get("display")) in _BOXED or "gap" in style:
+            apart.append(element)
+        if display in _IN_COLUMNS:
+            apart += [child for child in element.children if type(child) is Element]
+    return _prune(page.root, styles) if page.root else [], apart
 
 
 def _styles(page: Document, sheet: Sheet) -> dict[Element, Style]:
@@ -34,7 +36,7 @@ def _styles(page: Document, sheet: Sheet) -> dict[Element, Style]:
         ("font[color]", "color", "colour"),
         ("body[text]", "text", "colour"),
         ("[bgcolor]", "bgcolor", "background"),
-        ("[background]", "background", "background"),
+        ("[background]", "background", "picture"),
     ):
         for element in page.select(selector):
             if value := element.attr(attribute):
@@ -51,9 +53,13 @@ def _styles(page: Document, sheet: Sheet) -> dict[Element, Style]:
     for element in page.select("[style]"):
         if style := parse_style(element.attr("style") or ""):
             styles.setdefault(element, {}).update(style)
-    for style in styles.values():
+    for element, style in styles.items():
         if "!" in "".join(style):
             style.update({key[:-1]: value for key, value in style.items() if key[-1] == "!"})
+        if "picture" in style:
+            style["background"] = UNKNOWN
+        if INHERITED in style.values():
+            styles[element] = {key: value for key, value in style.items() if value != INHERITED}
     return styles
 
 
