@@ -32,7 +32,7 @@ def make_plan(
         raise UsageError(
             f"--{given[0]} and --{given[1]} each say what to test on; give one of them"
         )
-    kind = given[0] if given else "holdout"
+    kind, seed = given[0] if given else "holdout", int(seed)
     if by_date and kind != "holdout":
         raise UsageError(f"--by-date makes a hold-out, which --{kind} rules out; give one of them")
     if holdout is not None and not 0 < holdout < 1:
@@ -43,7 +43,7 @@ def make_plan(
         raise UsageError(f"there cannot be {folds} folds; give from 2 to {_MOST_FOLDS}, such as 5")
     if kind == "holdout":
         return Plan("date" if by_date else kind, holdout or HOLDOUT, None, seed)
-    return Plan(kind, None, folds, seed)
+    return Plan(kind, None, folds and int(folds), seed)
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _divided(dataset: Dataset, plan: Plan) -> list[Split]:
     if plan.kind == "date":
         made = [_by_date(dataset, plan.holdout or HOLDOUT)]
     elif plan.folds:
-        made = splits.k_folds(dataset, int(plan.folds), plan.seed)
+        made = splits.k_folds(dataset, plan.folds, plan.seed)
     else:
         made = [splits.hold_out(dataset, plan.holdout or HOLDOUT, plan.seed)]
     groups, truths = np.unique([dataset.groups, dataset.truths], axis=1)

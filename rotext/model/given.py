@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from rotext.document import Document
 from rotext.errors import UsageError
 from rotext.sources import RawMail, load, read
@@ -51,6 +53,8 @@ def _bytes_of(message: Message) -> bytes:
 def as_items(many: Iterable[Given]) -> Iterator[Item]:
     if isinstance(many, str | bytes | os.PathLike | Item) or hasattr(many, "get_payload"):
         raise UsageError("many documents were expected; give a list, or rotext.read(path)")
+    if getattr(many, "shape", ())[1:] == (1,):  # A data frame of one column.
+        many = np.asarray(many)[:, 0]
     # A loop over a data frame or a dictionary would classify its names.
     if isinstance(many, Mapping) or getattr(many, "ndim", 1) != 1:
         raise UsageError("the input has columns or keys; give its texts alone, as one column")

@@ -61,6 +61,8 @@ class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """A class with no example yet has probability 0."""
         check_is_fitted(self)
         names = list(map(str, self.classes_))
+        if strangers := sorted(set(self.classifier_.labels) - set(names)):
+            raise UsageError(f"{strangers[0]!r} is not among classes_; teach it with partial_fit")
         rows: list[list[float]] = []
         for prediction in self.classifier_.classify_many(X):
             if prediction.error:

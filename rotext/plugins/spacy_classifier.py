@@ -1,11 +1,14 @@
 """The spaCy component `rotext_classifier`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import batched
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from spacy.scorer import Scorer
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from rotext.errors import ModelError
 from rotext.model.classifier import Classifier
@@ -30,6 +33,16 @@ class ClassifierComponent:
                 )
             self._classifier = Classifier.load(self._model)
         return self._classifier
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        with suppress(ModelError):  # spaCy asks while it loads a pipeline, before `from_disk`.
+            return self.classifier.labels
+        return ()
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+        """What `nlp.evaluate` reports, as it does for spaCy's own classifier."""
+        return Scorer.score_cats(examples, "cats", labels=self.labels, multi_label=False)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))

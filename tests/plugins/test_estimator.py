@@ -26,6 +26,20 @@ def test_gives_the_classifiers_probabilities_also_after_pickling(data):
     ]
 
 
+def test_takes_a_table_of_one_column_and_numpys_scalars(data):
+    column = np.array(data[0], object)[:, None]
+    estimator = RotextClassifier(pieces=np.False_).fit(column, data[1])
+    assert (estimator.predict_proba(column) == estimator.predict_proba(data[0])).all()
+    assert pickle.loads(pickle.dumps(estimator)).classifier_.settings.pieces is False
+
+
+def test_a_label_that_was_taught_behind_its_back_is_not_dropped():
+    estimator = RotextClassifier().fit(["bun", "slab"], ["pos", "neg"])
+    estimator.classifier_.learn("curier", "livrare")
+    with pytest.raises(UsageError, match="'livrare' is not among classes_"):
+        estimator.predict(["curier"])
+
+
 def test_cross_validation(data):
     assert cross_val_score(RotextClassifier(), *data, cv=FOLDS, scoring="roc_auc").min() > 0.85
 
@@ -57,7 +71,7 @@ def test_misuse():
     with pytest.raises(NotFittedError):
         RotextClassifier().predict(["a"])
     for texts, labels, message in [
-        (np.array([["a"], ["b"]]), [0, 1], "one column"),
+        (np.array([["a", "c"], ["b", "d"]]), [0, 1], "one column"),
         (["a"], [0, 1], "1 texts"),
         ("ab", [0, 1], "many documents"),
         (["a", "b"], ["x", "X"], "one label to rotext"),

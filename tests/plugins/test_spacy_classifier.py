@@ -3,6 +3,7 @@ import sys
 
 import pytest
 import spacy
+from spacy.training import Example
 
 from rotext import Classifier, ModelError
 
@@ -28,6 +29,17 @@ def test_a_saved_pipeline_needs_no_original_and_has_no_ledger(nlp, model_file, t
     model_file.unlink()
     assert [doc.cats for doc in spacy.load(saved).pipe(TEXTS)] == expected
     assert not Classifier.load(saved / "rotext_classifier/model.rotext").has_ledger
+
+
+def test_spacy_can_evaluate_it(nlp, trained):
+    best = trained.classify(TEXTS[0]).label
+    cats = [
+        {label: float((label == best) == is_right) for label in trained.labels}
+        for is_right in (True, True, True, False)
+    ]
+    examples = [Example.from_dict(nlp.make_doc(TEXTS[0]), {"cats": each}) for each in cats]
+    assert nlp.evaluate(examples)["cats_micro_p"] == 0.75
+    assert nlp.pipe_labels == {"rotext_classifier": ["ham", "spam"]}
 
 
 def test_says_how_to_give_it_a_model():

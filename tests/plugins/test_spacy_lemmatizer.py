@@ -18,6 +18,10 @@ def test_it_sets_dictionary_forms_and_leaves_marks_alone(nlp):
     assert lemmas == ["cumpăra", "factură", "...", "\n\n", "da", "eu", "site", "-ul"]
 
 
+def test_the_first_letter_of_a_loan_is_no_clitic(nlp):
+    assert [token.lemma_ for token in nlp("E-mail i-am")] == ["e-", "mail", "el", "avea"]
+
+
 def test_it_takes_given_words(nlp):
     doc = nlp(Doc(nlp.vocab, words=["într-", "o", "ţară", "site-ului"]))
     assert [token.lemma_ for token in doc] == ["întru", "un", "țară", "site"]
