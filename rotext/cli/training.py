@@ -97,7 +97,8 @@ def learn(
     if not label.strip():
         raise UsageError("the label is empty; give one such as spam")
     # A mailbox may well be named for its label, but not with a suffix.
-    if os.path.isfile(label) and ((not inputs and text is None) or "." in label):  # noqa: PTH113
+    is_file = any(map(os.path.isfile, (label, label.rpartition(":")[0])))
+    if is_file and ((not inputs and text is None) or "." in label or ":" in label):
         raise UsageError(f"{label} is a file; the label comes first: rotext learn LABEL {label}")
     classifier = rotext.Classifier.load(model) if model.exists() else None
     documents = _readable(options.given_items(inputs, text, text_column, sheet, label))

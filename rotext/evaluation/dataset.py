@@ -1,5 +1,6 @@
 """Labelled data, read once and numbered."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -87,12 +88,15 @@ def _each_mail_once(documents: list[Document]) -> list[Document]:
         return documents
     spam = spam_among(labels, next((name for name in labels if isinstance(name, SpamLabel)), None))
     filed = [((each.sender, _digest(each)), each.label or "") for each in documents]
-    home = homes(filed, inbox, spam)
+    folders = defaultdict[object, set[str]](set)
+    for mail, label in filed:
+        folders[mail].add(label)
+    home = homes(folders, inbox, spam)
     return list(compress(documents, (home.get(mail, label) == label for mail, label in filed)))
 
 
 def _digest(document: Document) -> bytes:
-    return xxh3_128_digest(" ".join(fold(document.content).split()).encode(errors="replace"))
+    return xxh3_128_digest("".join(fold(document.content).split()).encode(errors="replace"))
 
 
 def _places(values: Iterable[object], distinct: Iterable[object]) -> Indices:

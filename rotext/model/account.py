@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import takewhile
 
 from rotext.model.ledger import Example
@@ -25,11 +25,10 @@ def inbox_among(labels: Iterable[str]) -> str | None:
     return next(iter(among(labels, [INBOX])), None)
 
 
-def homes[Mail](filed: Iterable[tuple[Mail, str]], inbox: str, spam: str | None) -> dict[Mail, str]:
+def homes[Mail](
+    folders: Mapping[Mail, Collection[str]], inbox: str, spam: str | None
+) -> dict[Mail, str]:
     """The folder that counts for a mail in several, as Gmail shows it under each of its labels."""
-    folders = defaultdict[Mail, set[str]](set)
-    for mail, folder in filed:
-        folders[mail].add(folder)
     found = {
         mail: min(own, key=lambda folder: (is_archive(folder), folder == inbox, folder))
         for mail, own in folders.items()
@@ -40,10 +39,13 @@ def homes[Mail](filed: Iterable[tuple[Mail, str]], inbox: str, spam: str | None)
     return found
 
 
-def without_unfiled(examples: list[Example], inbox: str, spam: str | None) -> list[Example]:
+def without_unfiled(
+    examples: list[Example], inbox: str, spam: str | None, learned: Collection[bytes] = ()
+) -> list[Example]:
     """Without the inbox's latest mail from a list or sender whose earlier mail is in one folder.
 
     Learned as `Inbox`, it would teach that such mail now stays there, and little would be sorted.
+    Mail that is `learned` already was put there on purpose.
     """
     mails = [example for example in examples if example.date and example.label != spam]
     mails.sort(key=lambda mail: (_date(mail), mail.label != inbox), reverse=True)
@@ -57,7 +59,7 @@ def without_unfiled(examples: list[Example], inbox: str, spam: str | None) -> li
         is_recent = waiting and _date(mails[0]) - _date(waiting[-1]) <= _RECENT_SECONDS
         # An address that most mail comes from, such as a forwarder's, tells nothing.
         if is_recent and 2 * len(own) <= len(mails) and _is_habit(own[len(waiting) :], inbox):
-            unfiled.update(mail.digest for mail in waiting)
+            unfiled.update(mail.digest for mail in waiting if mail.digest not in learned)
     kept = [example for example in examples if example.digest not in unfiled]
     if not unfiled or all(example.label != inbox for example in kept):
         return examples

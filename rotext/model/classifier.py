@@ -12,14 +12,13 @@ from rotext.model.analyzers import make_analyzer
 from rotext.model.fit import Fit
 from rotext.model.given import Data, Given, as_document, as_item, as_items, labelled
 from rotext.model.learning import Changes, Keeper
-from rotext.model.ledger import Example, as_examples, digest_of
+from rotext.model.ledger import Example, digest_of
 from rotext.model.prediction import Explanation, Prediction
 from rotext.model.records import State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Options, Settings
 from rotext.model.store import FORMAT, Store
 from rotext.paths import bundled
-from rotext.progress import track
 from rotext.sources.labels import among, spam_among
 
 _SHARED_FROM_EXAMPLES = 5
@@ -95,10 +94,7 @@ class Classifier:
         from rotext.model.lessons import select_lessons
 
         self._keeper.require_ledger(self._state)
-        read = track(as_examples(labelled(data), self.settings, workers), "Reading")
-        given = [example for _, example in read]
-        learned = self._keeper.labels_of(example.digest for example in given)
-        lessons = select_lessons(given, learned, self.labels, self.settings.spam_label)
+        lessons = select_lessons(labelled(data), self._keeper, self._best_labels, workers)
         return self._keeper.learn(lessons)
 
     def forget(self, document: Given) -> Changes:
@@ -110,7 +106,8 @@ class Classifier:
 
     def learned_labels(self, documents: Iterable[Given]) -> list[str | None]:
         """The label that each document was learned under, if the ledger holds it."""
-        return self._keeper.labels_of(list(self._digests(documents)))
+        digests = list(self._digests(documents))
+        return list(map(self._keeper.labels_of(digests).get, digests))
 
     def refit(self) -> None:
         """Makes the model what `train` would make of its ledger. Scoring and learning go on."""
@@ -136,7 +133,7 @@ class Classifier:
         """A scoring-only model to share: no addresses, and nothing from under five examples."""
         self.refresh()
         examples, _ = self._keeper.ledger()
-        original = self._scorer().best_labels(examples)
+        original = self._best_labels(examples)
         fit = Fit.train(examples, self.settings, _SHARED_FROM_EXAMPLES)
         if not fit or not len(fit.method.keys):
             raise ModelError("too few examples share any word for an export; learn more first")
@@ -240,6 +237,9 @@ class Classifier:
         if not cached or cached[1].fit is not fit or cached[0] != state.settings:
             self._cached = cached = state.settings, Scorer(fit, self.settings, self.spam_label)
         return cached[1]
+
+    def _best_labels(self, examples: Iterable[Example]) -> list[str]:
+        return self._scorer().best_labels(examples)
 
     def _digests(self, documents: Iterable[Given]) -> Iterator[bytes]:
         analyzer = make_analyzer(self.settings.analyzer)

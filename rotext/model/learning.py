@@ -64,7 +64,7 @@ class Keeper:
             known = records.label_counts()
             _check_new_labels(known, examples)
             news = _news(records, known, examples)
-            _check_labels_left(known, news.values(), filter(None, map(records.label_of, news)))
+            _check_labels_left(known, examples, filter(None, map(records.label_of, news)))
             size, new = records.count(), set(news)
         many = max(_FEW, _DUE * (size + len(new)))
         changes = self._enter(examples, step=len(new) <= many)
@@ -95,9 +95,14 @@ class Keeper:
             edit.state.forgotten += expired
         return expired
 
-    def labels_of(self, digests: Iterable[bytes]) -> list[str | None]:
+    def labels_of(self, digests: Iterable[bytes]) -> dict[bytes, str]:
+        """Of those that the ledger holds."""
         with self.store.transaction() as records:
-            return list(map(records.label_of, digests))
+            return {digest: label for digest in digests if (label := records.label_of(digest))}
+
+    def label_counts(self) -> dict[str, int]:
+        with self.store.transaction() as records:
+            return records.label_counts()
 
     def unfitted(self) -> int:
         """How many changes the last full fit has not seen."""
@@ -215,18 +220,17 @@ def _check_new_labels(known: Collection[str], examples: Iterable[Example]) -> No
 
 
 def _check_labels_left(
-    known: Mapping[str, int], news: Iterable[Example], old_labels: Iterable[str]
+    known: Mapping[str, int], examples: Iterable[Example], old_labels: Iterable[str]
 ) -> None:
-    """A whole account or table under one label is a slip, which would undo the training."""
-    moved, gaining = Counter(old_labels), {example.label for example in news}
-    emptied = {
-        label for label in moved.keys() - gaining if moved[label] >= _NEARLY_ALL * known[label]
-    }
-    left = len({*known, *gaining} - emptied)
-    if moved.total() > _FEW and emptied and (left < 2 or left < len(known) - 1):
+    """A whole account under one label, or the wrong column of labels, would undo the training."""
+    moved, given = Counter(old_labels), {example.label for example in examples}
+    emptied = {old for old in moved.keys() - given if moved[old] >= _NEARLY_ALL * known[old]}
+    left = len({*known, *given} - emptied)
+    is_lumped = len(given) == 1 and left < max(2, len(known) - 1)
+    if moved.total() > _FEW and emptied and (is_lumped or 1 < len(emptied) == len(known)):
         raise UsageError(
             f"that would take nearly all examples from {quote_names(sorted(emptied))}, so nothing "
-            "was learned; check the input, or use `rotext update` to go by its own labels"
+            "was learned; check the input and its labels, or train a new model"
         )
 
 

@@ -79,13 +79,13 @@ def header_strength(cells: Sequence[str], options: Options) -> int:
 @lru_cache(maxsize=64)
 def find_columns(names: tuple[str, ...], options: Options) -> Columns:
     """Raises InputError if the text column, or a label column that is needed, is in doubt."""
-    texts = [_text_column(names, given) for given in (options.text_column, *options.more_text)]
+    texts = [_text_column(names, given) for given in (*options.more_text, options.text_column)]
     labels = [index for index in _label_columns(names, options) if index not in texts]
     if len(labels) != 1 and (options.label_column or (options.labelled and labels)):
         raise _in_doubt("label", options.label_column, names, labels)
     label = labels[0] if len(labels) == 1 else None
-    joined = tuple(sorted(set(texts))) if options.more_text else ()
-    return Columns(names, texts[0], joined, label, _filled(names))
+    joined = tuple(dict.fromkeys(texts)) if options.more_text else ()
+    return Columns(names, texts[-1], joined, label, _filled(names))
 
 
 def with_note_on_title(

@@ -1,42 +1,23 @@
 """From the inputs that a user names to a stream of Documents."""
 
-import io
 import logging
 import os
-import re
-import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from glob import glob
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, cast
 
 from rotext.document import AccountLabel, Document
 from rotext.errors import InputError, UsageError
-from rotext.paths import DENIED, from_home, is_denied
-from rotext.sources.charsets import printable
-from rotext.sources.files import scan_file, scan_stream
 from rotext.sources.kinds import STANDARD_INPUT
 from rotext.sources.labels import Spellings, label_key
 from rotext.sources.mail import Item, RawMail, load
 from rotext.sources.options import Options
+from rotext.sources.resolving import Source, resolve, with_numbers_picked
 
 log = logging.getLogger(__name__)
 
-_NUMBERED = re.compile(r"(.+):(\d+)")
-_SHEET = re.compile(r"(.+\.(?:xls[xmb]?|ods))#(.+)", re.I)
-
 type Column = str | int
 """Its name, or its number from 1."""
-
-
-class _Source(NamedTuple):
-    name: str
-    items: Callable[[Options], Iterator[Item]]
-    label: str | None = None
-    path: Path | None = None
-    is_folder: bool = False
 
 
 class Documents(Iterator[Document]):
@@ -92,7 +73,7 @@ def scan(
 
     With a `label`, each input is read as `LABEL=INPUT`.
     """
-    found = (source for given in inputs for source in _resolve(os.fspath(given), labelled))
+    found = (source for given in inputs for source in resolve(os.fspath(given), labelled))
     sources = [source._replace(label=label or source.label) for source in found]
     if sum(source.name == STANDARD_INPUT for source in sources) > 1:
         raise UsageError("standard input can be read only once; give - once")
@@ -102,87 +83,11 @@ def scan(
     return _scan_all(sources, Options(labelled, text or None, labels, sheet, tuple(more_text)))
 
 
-def _resolve(given: str, labelled: bool) -> list[_Source]:
-    if sources := _matches(given):
-        return sources
-    label, _, rest = given.partition("=")
-    if label.strip() and (sources := _matches(rest)):
-        return [source._replace(label=printable(label)) for source in sources]
-    missing = rest if rest and os.sep not in label else given
-    if is_denied(missing):
-        raise InputError(f"{printable(missing)}: {DENIED}")
-    is_like_a_text = " " in missing and os.sep not in missing and not labelled
-    cure = "check the name, or give a text with --text" if is_like_a_text else "check the name"
-    raise InputError(f"{printable(missing)}: no such file, folder or corpus; {cure}")
-
-
-def _matches(given: str) -> list[_Source]:
-    """No shell expands the * of `spam=junk/*.eml`."""
-    if source := _find(given):
-        return [source]
-    return list(filter(None, map(_find, sorted(glob(from_home(given))))))  # noqa: PTH207
-
-
-def _find(given: str) -> _Source | None:
-    if given == STANDARD_INPUT:
-        return _Source(given, _scan_standard_input)
-    if given.lower().startswith("imap"):
-        from rotext.sources.imap_address import ask_password, parse_address
-
-        if address := parse_address(given):
-            from rotext.sources.imap import scan_imap
-
-            password = ask_password(address)
-            return _Source(
-                str(address), partial(scan_imap, address, password), is_folder=not address.folder
-            )
-    for name in (given, from_home(given)):
-        if os.path.isdir(name):  # noqa: PTH112 (Path's raises on a name that is too long)
-            from rotext.sources.folders import scan_folder
-
-            path = Path(name)
-            return _Source(printable(name), partial(scan_folder, path), path=path, is_folder=True)
-        if os.path.exists(name):  # noqa: PTH110
-            return _Source(printable(name), partial(scan_file, Path(name), None), path=Path(name))
-    from rotext.sources import corpora
-
-    if corpora.is_corpus(given):
-        return _Source(given, lambda _: corpora.scan_corpus(given))
-    return _find_part(given)
-
-
-def _find_part(given: str) -> _Source | None:
-    """A workbook's sheet, or the mail or row of a file that has this id."""
-    part = _NUMBERED.fullmatch(given) or _SHEET.fullmatch(given)
-    if not (part and (whole := _find(part[1])) and whole.path and not whole.is_folder):
-        return None
-    items = partial(_scan_numbered if part.re is _NUMBERED else _scan_sheet, whole, part[2])
-    return _Source(printable(given), items, path=whole.path)
-
-
-def _scan_sheet(whole: _Source, sheet: str, options: Options) -> Iterator[Item]:
-    return whole.items(options._replace(sheet=printable(sheet)))
-
-
-def _scan_numbered(whole: _Source, number: str, options: Options) -> Iterator[Item]:
-    for item in whole.items(options):
-        if item.id.endswith(f":{number}"):
-            return iter([item])
-    raise InputError("no mail or row has that number; `rotext classify` lists their ids")
-
-
-def _scan_standard_input(options: Options) -> Iterator[Item]:
-    file = sys.stdin.buffer
-    if not isinstance(file, io.BufferedReader):
-        file = io.BufferedReader(cast(io.RawIOBase, file))
-    return scan_stream(file, STANDARD_INPUT, None, options)
-
-
-def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
+def _scan_all(sources: list[Source], options: Options) -> Iterator[Item]:
     spellings = Spellings()
     # Resolving paths is slow, and only a folder can hold another input.
     below = _labelled_below(sources) if any(each.is_folder for each in sources) else {}
-    for source in sources:
+    for source in with_numbers_picked(sources):
         own = options
         if source.is_folder and source.path and (ways := below.get(source.path.resolve())):
             own = own._replace(apart=frozenset(map(source.path.joinpath, ways)))
@@ -198,7 +103,7 @@ def _scan_all(sources: list[_Source], options: Options) -> Iterator[Item]:
             raise InputError(f"{source.name}: {error}") from error
 
 
-def _labelled_below(sources: list[_Source]) -> dict[Path, list[Path]]:
+def _labelled_below(sources: list[Source]) -> dict[Path, list[Path]]:
     """For each folder, the way from it to the inputs that were given a label."""
     below = defaultdict(list)
     for real in (each.path.resolve() for each in sources if each.label and each.path):
@@ -218,7 +123,7 @@ def _with_note_on_own_labels(items: Iterator[Item], given: str) -> Iterator[Item
         yield item
 
 
-def _relabel(item: Item, source: _Source, spellings: Spellings) -> Item:
+def _relabel(item: Item, source: Source, spellings: Spellings) -> Item:
     label = source.label or item.label
     label = spellings.marked(label) if label else None
     if not isinstance(item, RawMail):

@@ -14,8 +14,8 @@ from rotext.romanian import fold
 from rotext.sources.body import Body
 from rotext.sources.headers import Headers, decode_header, mailbox
 
-PERSONAL_KINDS = ("from:", "from-name:", "to:", "attachment:")
-"""The features that name a person, which a shared model must not hold."""
+PERSONAL_KINDS = ("from:", "from-name:", "to:", "attachment:", "origin:", "relay-word:")
+"""The features that may name a person, which a shared model must not hold."""
 
 _MICROSOFT_FIELDS = ("x-mimeole", "x-priority", "x-msmail-priority", "importance")
 # Which of these a mail has tells which program wrote it.

@@ -112,6 +112,7 @@ def test_info_as_csv_has_every_field(cli, trained):
 def test_learning_nothing_starts_no_model(cli):
     assert "the label comes first" in cli.error("learn", PRIZE, "--model", "m", status=2)
     assert "the label comes first" in cli.error("learn", PRIZE, PRIZE, "--model", "m", status=2)
+    assert "comes first" in cli.error("learn", f"{PRIZE}:3", PRIZE, "--model", "m", status=2)
     cli("learn", "spam", "--model", "m", input="\n", status=1)
     assert not list(cli.folder.iterdir())
 

@@ -32,6 +32,11 @@ def test_folds_count_every_copy_and_say_so_once(topics, caplog):
     assert "repeat an earlier one" in caplog.messages[-1]
 
 
+def test_a_tokenised_copy_is_a_duplicate():
+    train = [("Bun, chiar bun!", "a"), ("slab", "b")]
+    assert rotext.evaluate(train, test=[("bun , chiar bun !", "a"), ("rău", "b")]).overlap == 1
+
+
 def test_duplicates_cannot_be_learned_by_heart():
     meaningless = [(f"x{n * 7919} y{n * 104_729}", "ab"[n % 2]) for n in range(60)]
     assert rotext.evaluate(meaningless * 4, folds=3, pieces=False).accuracy < 0.7

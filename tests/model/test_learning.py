@@ -172,10 +172,11 @@ def test_each_of_many_corrections_holds_against_its_lookalikes(mails, no_quick_r
     assert sum(verdict.label == "spam" for verdict in model.classify_many(corrections)) == 22
 
 
-def test_of_two_labels_in_one_call_the_last_counts(model_file):
+def test_two_labels_in_one_call_are_a_contradiction(model_file, caplog):
     model = Classifier.load(model_file)
-    assert model.learn_many([(MAIL, "ham"), (MAIL, "spam")]) == Changes(learned=1, unchanged=1)
-    assert model.learned_labels([MAIL]) == ["spam"]
+    assert model.learn_many([(MAIL, "ham"), (MAIL, "spam")]) == Changes()
+    assert model.learned_labels([MAIL]) == [None]
+    assert "stand under two labels and are left out: 1" in caplog.text
 
 
 def test_a_known_folder_with_one_new_mail_costs_no_refit(mails, no_quick_refits):
@@ -252,7 +253,10 @@ def test_expiry_by_age_never_empties_a_model():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_an_export_holds_no_address_and_nothing_rare(mails, tmp_path, method):
-    raw = "From: Zamfira <zamfira@example.ro>\n\nscrie la zamfira@example.ro despre {} {}"
+    raw = (
+        "Received: from pc (Authenticated sender: zamfira) by mx for <zamfira.pop@example.ro>\n"
+        "From: Zamfira <zamfira@example.ro>\n\nscrie la zamfira@example.ro despre {} {}"
+    )
     private = [
         (raw.format("qwxqwx" if i < 4 else "", f"quokka {i}").encode(), "ham") for i in range(8)
     ]

@@ -89,6 +89,12 @@ def test_an_account_is_learned_as_it_is_trained_on(order):
     assert model.learned_labels(FILED + WAITING) == ["Facturi"] * 3 + [None] * 2
 
 
+def test_mail_that_was_rescued_from_the_spam_is_not_taken_for_unfiled():
+    model = Classifier.train([*OTHERS, *FILED, replace(WAITING[0], label="Junk")])
+    model.learn_many(OTHERS + FILED + WAITING)
+    assert model.learned_labels(WAITING) == ["Inbox", None]
+
+
 def test_a_mail_in_several_folders_is_tested_once():
     copies = [replace(mail, label="Inbox") for mail in FILED]
     result = evaluate(OTHERS + FILED + copies, model=Classifier.train(OTHERS + FILED))

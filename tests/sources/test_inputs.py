@@ -134,6 +134,13 @@ def test_thunderbird(write):
     assert found("T/Junk") == []
 
 
+def test_mails_by_number_leave_their_folder_whole(write):
+    write({"T/Inbox": mbox("1") + mbox("2") + mbox("3")})
+    picked = found("spam=T/Inbox:3", "T/Inbox:1", "ham=T/Inbox:3", "T")
+    assert picked[:3] == [("spam", "3"), (None, "1"), ("ham", "3")]
+    assert picked[3:] == [("Inbox", "1"), ("Inbox", "2"), ("Inbox", "3")]
+
+
 def test_thunderbirds_numbered_files_and_leftovers(write):
     write({"T/INBOX-1": mbox("1"), "T/Junk-2": mbox("2"), "T/Lot-1": mbox("3")})
     write(dict.fromkeys(["T/Sent-1", "T/Trash-1", "T/Trash-1.sbd/a", "T/nstmp"], mbox("x")))

@@ -345,7 +345,7 @@ def test_sheets_and_rows_can_be_named_in_the_input(tmp_path):
     found = list(read(f"nou={book}#Mai", f"vechi={book}#2024"))
     assert pairs(found) == [("a", "nou"), ("b", "nou"), ("c", "vechi")]
     assert [row.text for row in read(*(each.id for each in found[::-1]))] == ["c", "b", "a"]
-    with pytest.raises(InputError, match="no mail or row has that number"):
+    with pytest.raises(InputError, match="no mail or row 4"):
         list(read(f"{book}#Mai:4"))
 
 
@@ -364,9 +364,8 @@ def test_a_sheet_that_is_passed_over_is_named(table, caplog):
     ],
 )  # fmt: skip
 def test_a_title_is_joined_to_the_text_if_asked_for(name, content, table, caplog):
-    for columns in (["titlu", "mesaj"], ["mesaj", "titlu"]):
-        joined = table(content, name, text_column=columns)
-        assert pairs(joined) == [("bun\nchiar bun", "a"), ("slab", "b")]
+    joined = table(content, name, text_column=["mesaj", "titlu"])
+    assert pairs(joined) == [("chiar bun\nbun", "a"), ("slab", "b")]
     assert not caplog.text
     assert pairs(table(content, name))[0] == ("chiar bun", "a")
     assert "--text-column 'Titlu' --text-column 'Mesaj'" in caplog.text
