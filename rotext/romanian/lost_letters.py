@@ -17,84 +17,102 @@ _COMMA_LETTERS, _ALL_LETTERS = "țș", "ățșâî"
 _BLANK = "\ufffd"
 _MARKS = f"?_{_BLANK}"
 _MOST_SPELLINGS = 25
+_ENOUGH_TO_TELL = 200
+_MARKS_AN_ODD_ONE = 10
+_MORE_THAN_CHANCE = 1.1
 
 # What often follows ș or ț, and seldom a question: și, -ți, -ță, -ție, -ște. "(?i)" is a pattern.
 _TELLTALE = re.compile(r"\?(?<![?(]\?)(?:i|ile|ilor|ă|(?:i[aei]|t[ei])(?!-))(?![\w=])", re.I)
-_QUESTION_MARKS_A_TELLTALE = 10
+# A mark that a question would not leave: within a word, or in să, că and vă.
+_ODD_MARK = re.compile(
+    r"\?(?:[a-zăâî][a-zăâî?]*+(?![\w=])|(?<=[A-Z]\?)[A-Z]++\b|(?<=\b[scvSCV]\?) [a-z])"
+)
+# Not `bun?`, which need not be `bună`, nor `?a`, nor English that has lost its apostrophe.
+_TELLS_OF_A_LOSS = re.compile(r"[scv]\?$|(?!\?[^in]$|\w++\?(?:[stmd]|ll|[rv]e)$).*\?\w", re.I)
 # Not in a link, whose query starts with a question mark.
 _WORD_WITH_QUESTION_MARKS = re.compile(
     r"(?<![\w?/=&\ufffd])(?<!\w\.)(?:[^\W\d_]*+\?++(?![A-Z][a-z]))++[^\W\d_]*+(?![\w=\ufffd])"
 )
 _WORD_WITH_BLANKS = r"(?<![\w?\ufffd])[a-zA-ZâîÂÎ?]*+{0}(?:\?*+[a-zA-ZâîÂÎ{0}])*+(?!\w)"
-_SHARE_THAT_ENDS_A_QUESTION = 0.003
+# After a lost letter, a sentence goes on or has a stop of its own.
+_GOES_ON = re.compile(r"[.!:)-]|[,;]\s|\s++[a-zăâî\d?(-]")
+_SHARE_THAT_ENDS_A_QUESTION = {True: 0.001, False: 0.03}
 # The share of a word that only the lexicon has.
 _RARE = 1e-9
 
 
 def with_lost_letters(text: str) -> str:
     """If the text shows such a loss, each damaged word becomes the commonest that fits it."""
-    if "?" in text and not _has_any(text, "șțȘȚ"):
+    if "?" in text:
         text = _without_question_marks(_one_a_letter(text, "?"))
     if _BLANK in text:
         text = _without_blanks(_one_a_letter(text, _BLANK), _BLANK)
-    if " _i " in text and not _has_any(text, "șțȘȚ"):
+    if "_" in text and " _i " in text and not _has_comma_letters(text):
         text = _without_blanks(text, "_")
     return text
 
 
-def _has_any(text: str, letters: str) -> bool:
-    return any(map(text.__contains__, letters))
+def _has_comma_letters(text: str) -> bool:
+    return any(map(text.__contains__, "șțȘȚ"))
 
 
 def _one_a_letter(text: str, mark: str) -> str:
     """UTF-8 that was read as ASCII has a mark for each byte, as in `??i` and `??n`."""
-    doubled = text.count(f" {mark * 2}i ") + text.count(f" {mark * 2}n ")
+    two = mark * 2
+    doubled = two in text and text.count(f" {two}i ") + text.count(f" {two}n ")
     if doubled and doubled > len(re.findall(rf"[{mark}](?<![{mark}]{{2}})[a-z]", text)):
-        return text.replace(mark * 2, mark)
+        return text.replace(two, mark)
     return text
 
 
 def _without_blanks(text: str, blank: str) -> str:
     pattern = re.compile(_WORD_WITH_BLANKS.format(blank))
     damaged = [word for word in pattern.findall(text) if word.strip(blank)]
-    # In another language, few words fit, and those by chance.
-    if not damaged or 2 * _common_fits(damaged, _ALL_LETTERS) <= len(damaged):
+    # In another language few words fit, and those by chance. One blank may be half an emoji.
+    if len(damaged) < 2 or 2 * _common_fits(damaged, _ALL_LETTERS) <= len(damaged):
         return text
     filled = {word: _best_fit(word, _ALL_LETTERS)[1] for word in set(damaged)}
     return pattern.sub(lambda word: filled.get(word[0], word[0]), text)
 
 
 def _without_question_marks(text: str) -> str:
-    if len(_TELLTALE.findall(text)) * _QUESTION_MARKS_A_TELLTALE < text.count("?"):
+    if len(_ODD_MARK.findall(text)) * _MARKS_AN_ODD_ONE < text.count("?"):
         return text
-    damaged = set(_WORD_WITH_QUESTION_MARKS.findall(text))
-    # The lexicon is asked first, as the frequencies are slow to load.
-    telling = (word.rstrip("?") for word in damaged if _TELLTALE.search(word))
-    possible = _COMMA_LETTERS if "ă" in text else _ALL_LETTERS
-    if not any(_in_lexicon(word, possible) for word in telling):
+    damaged = _WORD_WITH_QUESTION_MARKS.findall(text)
+    odd = list(filter(_TELLS_OF_A_LOSS.match, damaged))
+    if not _shows_a_loss(text, odd[:_ENOUGH_TO_TELL]):
         return text
-    letters = _lost_from(damaged) if possible == _ALL_LETTERS else possible
-    restored = {word: _restored(word, letters) for word in damaged}
-    return _WORD_WITH_QUESTION_MARKS.sub(lambda word: restored[word[0]], text)
+    few, many = (_common_fits(set(odd), letters) for letters in (_COMMA_LETTERS, _ALL_LETTERS))
+    letters = _ALL_LETTERS if many > _MORE_THAN_CHANCE * few else _COMMA_LETTERS
+    restored = cache(partial(_restored, letters))
+    return _WORD_WITH_QUESTION_MARKS.sub(
+        lambda word: restored(word[0], bool(_GOES_ON.match(text, word.end()))), text
+    )
 
 
-def _lost_from(damaged: Iterable[str]) -> str:
-    """Marks within a word tell it. One at its end may be a question: `bun?` need not be `bună`."""
-    telling = [word for word in damaged if "?" in word.rstrip("?") or len(word) == 2]
-    return max(_COMMA_LETTERS, _ALL_LETTERS, key=partial(_common_fits, telling))
+def _shows_a_loss(text: str, odd: list[str]) -> bool:
+    """People also leave out the space after a question. The frequencies are too slow to ask."""
+    stems = (word.rstrip("?") for word in odd)
+    fits = [s for s in stems if _in_lexicon(s, _COMMA_LETTERS) or _in_lexicon(s, _ALL_LETTERS)]
+    if len(set(fits)) > 1 and 2 * len(fits) > len(odd):
+        return True
+    is_enough = text.count("?") <= _MARKS_AN_ODD_ONE * len(fits)
+    return is_enough and bool(_TELLTALE.search(text)) and not _has_comma_letters(text)
 
 
 def _common_fits(words: Iterable[str], letters: str) -> int:
     return sum(_key(word, letters) in _commonest(letters) for word in words)
 
 
-def _restored(word: str, letters: str) -> str:
+def _restored(letters: str, word: str, goes_on: bool) -> str:
     """The last question marks may be just that: `ora?` is a town, or asks the time."""
     chances = {word: 0.0}
     if bare := len(word.rstrip("?")):
         for end in range(bare, min(bare + 2, len(word)) + 1):
             share, fit = _best_fit(word[:end], letters)
-            chances[fit + word[end:]] = share * (_SHARE_THAT_ENDS_A_QUESTION if word[end:] else 1)
+            if end < len(word):
+                share *= _SHARE_THAT_ENDS_A_QUESTION[goes_on]
+            chances[fit + word[end:]] = share
     return max(chances, key=chances.__getitem__)
 
 
@@ -102,6 +120,9 @@ def _best_fit(word: str, letters: str) -> tuple[float, str]:
     """The commonest word's share of all text, and `word` with its letters for the marks."""
     share, whole = _commonest(letters).get(_key(word, letters), (0, ""))
     if not whole and (whole := _in_lexicon(word, letters)):
+        # The lexicon is blind to diacritics, and would bear out alarmș by the English alarms.
+        if word[-1] in _MARKS and (whole[-1] != "ă" or word[-1] == "_"):
+            return 0, word
         share = _RARE
     if len(whole) != len(word):
         return 0, word

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from rotext.errors import InputError
+from rotext.romanian import ungarbled
 from rotext.sources.headers import Headers
 from rotext.sources.limits import MAX_NESTING
 from rotext.sources.mime import Part
@@ -57,7 +58,7 @@ def open_message(raw: bytes) -> Part:
 
 def subject_of(headers: Headers) -> str:
     """The subject, less any tag of an earlier filter, which would give the label away."""
-    subject = headers.text("subject")
+    subject = ungarbled(headers.text("subject"))
     lowered = subject.lower()
     if "spam" in lowered or "junk" in lowered or "unsure" in lowered:
         return " ".join(_VERDICT_TAG.sub(" ", subject).split())

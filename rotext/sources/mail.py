@@ -32,11 +32,12 @@ def parse_mail(raw: bytes, id: str = "", label: str | None = None, dated: bool =
     message = _without_report(open_message(raw))
     headers, body = message.headers, read_body(message)
     name, sender = folded_mailbox(headers.raw("from"))
+    subject, text = _restored(subject_of(headers), body.text)
     return Document(
-        _restored(body.text),
+        text,
         label,
         id,
-        subject=_restored(subject_of(headers)),
+        subject=subject,
         sender=sender,
         traits=traits_of(headers, body, name, sender),
         date=headers.date() if dated else None,
@@ -56,8 +57,11 @@ def load(item: Item, dated: bool = True) -> Document:
         return Document("", item.label, item.id, error=str(error))
 
 
-def _restored(text: str) -> str:
-    return with_lost_letters(text) if len(text) <= _LONGEST_RESTORED else text
+def _restored(subject: str, text: str) -> tuple[str, str]:
+    """Together, as a subject is too short to show that it has lost letters."""
+    if len(subject) + len(text) <= _LONGEST_RESTORED:
+        subject, _, text = with_lost_letters(f"{subject}\n{text}").partition("\n")
+    return subject, text
 
 
 def _without_report(message: Part) -> Part:

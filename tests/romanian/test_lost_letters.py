@@ -2,7 +2,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-import rotext
+import rotext.sources
 from rotext.romanian import with_lost_letters
 
 
@@ -60,6 +60,29 @@ def test_a_question_is_no_lost_letter_where_only_others_are_lost():
     assert with_lost_letters("?i pre?ul e bun? A?tept") == "și prețul e bun? Aștept"
 
 
+@pytest.mark.parametrize(
+    ("saved", "text"),
+    [
+        ("Nu ?tiu ce s? fac,Tristețe", "Nu știu ce să fac,Tristețe"),
+        ("Bun? ziua. V? mul?umim din São Paulo", "Bună ziua. Vă mulțumim din São Paulo"),
+        ("?i pre?ul? Tu? Ai fost la mare?", "și prețul? Tu? Ai fost la mare?"),
+        ("?i pre?ul e alarm? azi", "și prețul e alarm? azi"),
+        (
+            "zi _i noapte, pre_ul la @ion_ e _nou_ _i mic _i bun",
+            "zi și noapte, prețul la @ion_ e _nou_ și mic și bun",
+        ),
+        ("foarte bun\ufffd", "foarte bun\ufffd"),
+    ],
+)
+def test_lost_letters_among_whole_ones_and_real_marks(saved, text):
+    assert with_lost_letters(saved) == text
+
+
+def test_a_subject_is_restored_with_its_body():
+    mail = rotext.sources.parse_mail(b"Subject: Factur? nou?, &#238;n\n\nV? rug?m s? pl?ti?i")
+    assert (mail.subject, mail.text) == ("Factură nouă, în", "Vă rugăm să plătiți")
+
+
 def test_a_lost_dash_is_no_letter():
     assert with_lost_letters("m\ufffdine \ufffd dup\ufffd") == "mâine \ufffd după"
 
@@ -82,6 +105,10 @@ def test_a_word_that_nothing_fits_is_not_invented():
         "caută (?i)start",
         "where were you all day?i'm sure, ce ora?",
         "La ce ora? " * 20 + "?i",
+        "I don?t know, it?s late and I can?t, we?re done",
+        "L?h?tel est tr?s pr?s de la gare, c?est d?j? r?serv? pour l??t?",
+        "Gr??e aus M?nchen, sch?ne Gr??e f?r Sie, k?nnen wir sp?ter",
+        "(?i)a sau (?s)b, ?a ?a",
         "for _i in my_list: self._count += _i",
     ],
 )
