@@ -9,7 +9,7 @@ from rotext.romanian.cache import open_lexicon
 from rotext.romanian.chunk_cache import ChunkCache
 from rotext.romanian.lexicon import Lexicon, guess
 from rotext.romanian.spelling import fold, modern, respellings, tidy
-from rotext.romanian.tokens import is_word, link_host, tokenize, without_hyphen
+from rotext.romanian.tokens import is_word, link_host, tokenize, with_hyphens, without_hyphen
 
 _LONGEST_WORD = 40
 # Never part of a word's token, unlike a dot or a hyphen.
@@ -101,6 +101,9 @@ class Lemmatizer:
             return folded, typed
         if not folded.strip(folded[0]):
             return folded[:2], folded[0]  # "!!!!" is an insistent "!".
+        if "'" in (folded[0], folded[-1]):
+            clitic = with_hyphens(folded)
+            return self._find(clitic) or self._hyphenated(clitic, with_hyphens(typed))
         if "." in folded:
             if len(folded) > 2 and folded[-1] == "." and folded[:-1].isalpha():
                 return self._find(folded[:-1]) or (folded[:-1], typed[:-1])

@@ -48,6 +48,7 @@ _PROCLITIC = re.compile(
 _ENCLITIC = re.compile("[inos]|l[ei]?|m[ai]|n[ei]|[st][ei]|v[ai]")
 # A word that lost its î to the one before: nu-nțeleg, se-mparte.
 _ELIDED = re.compile("-(?:n[cdfgjstvz]|m[bp])[a-z]{2}")
+_APOSTROPHE = re.compile(r"'(?!s$)")  # Not the English one.
 _UNSPLIT = frozenset(["intr-adevar", "d-l", "d-le"])
 
 
@@ -81,12 +82,17 @@ def tokenize_each(chunks: Iterable[str]) -> tuple[list[str], list[int]]:
 
 def is_word(token: str) -> bool:
     """False for punctuation, symbols and smileys."""
-    return token.isalnum() or (token if token.isascii() else fold(token)).lstrip("-")[:1].isalnum()
+    return token.isalnum() or (token if token.isascii() else fold(token)).lstrip("-'")[:1].isalnum()
 
 
 def without_hyphen(clitic: str) -> str:
     """The word that a clitic stands for."""
     return f"î{clitic[1:]}" if _ELIDED.match(fold(clitic)) else clitic.strip("-")
+
+
+def with_hyphens(folded: str) -> str:
+    """Clitics were once joined by an apostrophe, as in `s'a`, and some still type them so."""
+    return _APOSTROPHE.sub("-", folded)
 
 
 def link_host(folded: str) -> str | None:
@@ -102,7 +108,7 @@ def _split(chunk: str) -> list[str]:
     folded = fold(chunk)
     # The same as findall, less a tuple of groups for each token.
     tokens = _TOKEN.split(folded)[1 :: _TOKEN.groups + 1]
-    if "-" in folded:
+    if "-" in folded or "'" in folded:
         tokens = [part for token in tokens for part in _parted(token)]
     if folded == chunk:
         return tokens
@@ -115,7 +121,8 @@ def _split(chunk: str) -> list[str]:
 
 
 def _parted(token: str) -> list[str]:
-    if "-" in token and token.replace("-", "").isalpha() and (cuts := _clitic_cuts(token)):
+    word = with_hyphens(token) if "'" in token else token
+    if "-" in word and word.replace("-", "").isalpha() and (cuts := _clitic_cuts(word)):
         return _cut(token, [*cuts, len(token)])
     return [token]
 

@@ -140,3 +140,18 @@ def test_the_words_are_the_tokens_that_are_words(text):
 def test_a_plural_with_its_article_is_not_taken_for_a_word_in_ie():
     words = default_lemmatizer().lemmatize("românii actorii hoții informații fotografii")
     assert [word.lemma for word in words] == ["român", "actor", "hoț", "informație", "fotografie"]
+
+
+@pytest.mark.parametrize("apostrophe", "'’")
+def test_clitics_may_be_joined_by_an_apostrophe(apostrophe):
+    def meanings(text):
+        return [default_lemmatizer().resolve(token) for token in tokenize(fold(text))]
+
+    text = "s-a dus într-o zi, nu-i, dă-mi, fără-ndoială"
+    assert meanings(text.replace("-", apostrophe)) == meanings(text)
+    words = default_lemmatizer().lemmatize("l'am it's don't".replace("'", apostrophe))
+    assert [word.lemma for word in words] == ["el", "avea", "it's", "don't"]
+
+
+def test_an_old_spelling_that_the_tables_list_as_a_word_is_still_the_new_one():
+    assert default_lemmatizer().resolve("curind") == ("curand", "curand")

@@ -98,7 +98,7 @@ def _old_spellings(known: dict[str, Choice]) -> dict[str, str]:
     for form in sorted(forms, key=lambda form: known[form].frequency):
         old = fold(form.replace("â", "i").replace("sunt", "sint"))
         standard, rival = known[form], known.get(old, _UNKNOWN)
-        share = 1 if rival.lemma == standard.lemma else _OLD_SPELLING_SHARE
+        share = 1 if modern(rival.lemma) == standard.lemma else _OLD_SPELLING_SHARE
         if rival.frequency < standard.frequency * share:
             found[old] = fold(form)
     return found
