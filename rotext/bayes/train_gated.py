@@ -12,20 +12,17 @@ from rotext.bayes.forms import Forms
 from rotext.bayes.gated import Gated, joined
 from rotext.bayes.held_out import HeldOut
 from rotext.bayes.train_calibration import has_company
-from rotext.bayes.train_weighted import Trained, train_weighted
+from rotext.bayes.train_weighted import FEW_LABELS, Trained, train_weighted
 from rotext.bayes.weighted import Weighted
 
 _STANDARD_ERRORS = 2
-# A closer fit tells folders apart no better, and the gate has folds of its own for spam.
-_MANY_LABELS = 4
 
 
 def train_gated(
     batches: Callable[[], Iterable[Bags]], forms: Forms, labels: Indices, least: int, spam: int
 ) -> Gated | Weighted:
-    whole = train_weighted(
-        batches(), forms, labels, least, is_sample=False, many_labels=_MANY_LABELS
-    )
+    # Few folds will do, as the gate has its own for spam.
+    whole = train_weighted(batches(), forms, labels, least, is_sample=False, many_labels=FEW_LABELS)
     gate = train_weighted(
         batches(), forms, (labels == spam).astype(np.intp), least, is_sample=False
     )

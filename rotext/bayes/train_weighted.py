@@ -20,7 +20,8 @@ from rotext.bayes.weighted import SMOOTHING, Weighted, by_label, emphasis, on_gr
 
 _TOLERANCE = 0.5
 # Undamped, common features make the solver's steps grow with the corpus. More overshoots.
-_DAMPING = 0.03
+# Against many others, a label can soon leave most examples behind, and damping then slows it.
+_DAMPING_OF_TWO_LABELS = 0.03
 _USUAL_SLOPE = 3.0
 _NO_FOLD = -1
 _TASKS_AT_ONCE = 8
@@ -47,7 +48,9 @@ _SHARP = _Recipe(
     emphasis={Kind.TERM: 0.65, Kind.PUNCTUATION: 2.3, Kind.PAIR: 0.3},
 )
 _CLEAN_ERROR_RATE = 0.05
-# Each label is a pass over all the data, so many get one recipe, and no more folds than it takes.
+# A closer fit tells more labels than this apart no better.
+FEW_LABELS = 4
+# Each label is a pass over all the data, so many get no more folds than it takes.
 _MANY_LABELS = 12
 _ENOUGH_HELD_OUT = 2000
 # A large corpus needs fewer folds too. So many of a label can still bear out a precision of 0.999.
@@ -107,15 +110,14 @@ def train_weighted(
     groups = one_hot(folds * count + labels, (int(folds.max()) + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
     last_fold = _last_fold(folds, np.bincount(labels), has_many)
-    # Against many others, a label can soon leave most examples behind; damping then slows it.
-    damping = 0 if has_many else _DAMPING
+    damping = _DAMPING_OF_TWO_LABELS * (2 / count) ** 2
 
     def fit(recipe: _Recipe, corpora: Iterable[Corpus]) -> Trained:
         parts = [_Problem(c, labels, folds, count, recipe, damping).fit(last_fold) for c in corpora]
         return _averaged(parts, labels, folds <= last_fold, is_sample)
 
     steady = fit(_STEADY, [corpus])
-    if has_many or steady.method.calibration.error_rate() > _CLEAN_ERROR_RATE:
+    if count > FEW_LABELS or steady.method.calibration.error_rate() > _CLEAN_ERROR_RATE:
         return steady
     sharp = fit(_SHARP, _text_then_traits(corpus))
     return min(steady, sharp, key=lambda trained: trained.method.calibration.loss())
