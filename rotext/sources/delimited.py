@@ -54,7 +54,8 @@ def is_delimited(lines: Iterator[str], options: Options) -> bool:
     if strength == 2 or options.text_column or (position, header) == (0, ["text"]):
         return True
     regular = all(len(row) == len(header) for row in below)
-    return position == 0 and len(header) > 1 and len(rows) > 1 and regular
+    is_wide = len(header) > 1 and not _is_prose(sample, delimiter)
+    return position == 0 and is_wide and len(rows) > 1 and regular
 
 
 def _may_have_header(lines: list[str], options: Options) -> bool:
@@ -84,8 +85,12 @@ def _merit(sample: list[str], delimiter: str, options: Options) -> tuple[float, 
     if (needed := options.columns_needed) != 1:
         return 0, width > 1, width >= needed, share, len(rows)
     # One text a line will do, unless nearly every line parts alike, and not as prose does.
-    is_prose = delimiter == "," and not any(map(_UNSPACED_COMMA.search, sample))
-    return 0, share >= REGULAR_SHARE and not is_prose, width > 1, share, len(rows)
+    is_parted = share >= REGULAR_SHARE and not _is_prose(sample, delimiter)
+    return 0, is_parted, width > 1, share, len(rows)
+
+
+def _is_prose(sample: list[str], delimiter: str) -> bool:
+    return delimiter == "," and not any(map(_UNSPACED_COMMA.search, sample))
 
 
 def _layout(sample: list[str], delimiter: str, options: Options) -> Layout:

@@ -16,6 +16,7 @@ from python_calamine import (
 from rotext.document import Document
 from rotext.errors import InputError, quote_names
 from rotext.romanian import ungarbled, with_lost_letters
+from rotext.sources.labels import among
 from rotext.sources.options import Options
 from rotext.sources.streams import note_lost_letters
 from rotext.sources.tables import Row, documents_of, find_header
@@ -28,18 +29,13 @@ def scan_workbook(
 ) -> Iterator[Document]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        if options.sheet and options.sheet not in workbook.sheet_names:
-            known = quote_names(workbook.sheet_names)
-            raise InputError(f"no sheet {options.sheet!r} among {known}; name one with --sheet")
+        chosen = [_sheet_named(options.sheet, workbook.sheet_names)] if options.sheet else []
         titles = [
             sheet.name
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-        sheets = {
-            title: _sheet_rows(workbook, title, name, options)
-            for title in ([options.sheet] if options.sheet else titles)
-        }
+        sheets = {title: _sheet_rows(workbook, title, name, options) for title in chosen or titles}
     except CalamineError as error:
         cure = "save it as xlsx or CSV, without a password"
         if "cell limit" in str(error).lower():
@@ -62,6 +58,12 @@ def scan_workbook(
         log.warning("%s: sheets with no text column are not read: %s", name, quote_names(others))
     name = f"{name}#{options.sheet}" if options.sheet else name
     return documents_of(iter(sheets[tables[0]] if tables else []), name, label, options)
+
+
+def _sheet_named(wanted: str, titles: list[str]) -> str:
+    if not (alike := among(titles, [wanted])):
+        raise InputError(f"no sheet {wanted!r} among {quote_names(titles)}; name one of them")
+    return wanted if wanted in alike else alike[0]
 
 
 def _sheet_rows(workbook: CalamineWorkbook, title: str, name: str, options: Options) -> list[Row]:

@@ -383,7 +383,7 @@ def test_sheets(table):
         table(book, "t.xlsx")
     with pytest.raises(InputError, match="no sheet 'Iulie'"):
         table(book, "t.xlsx", sheet="Iulie")
-    assert pairs(table(book, "t.xlsx", sheet="Iunie")) == [("nu", "0")]
+    assert pairs(table(book, "t.xlsx", sheet="iunie")) == [("nu", "0")]
 
 
 def test_workbook_rows_keep_their_numbers(table):
@@ -580,3 +580,8 @@ def test_json_from_a_chat(table, name):
 def test_a_record_may_hold_another_that_has_a_text(table):
     line = json.dumps({"reply_to": {"text": "nu"}, "text": "da"}) + "\n"
     assert pairs(table(line * 2, "t.json")) == [("da", None)] * 2
+
+
+def test_prose_with_a_comma_on_each_line_is_no_table(table):
+    prose = "Mesaj, de la Ion\nSalut, ce faci\nBine, tu"
+    assert [document.text for document in table(prose, "n.txt")] == [prose]
