@@ -7,7 +7,7 @@ all five. A wrong reading as UTF-8 leaves the replacement character, and Excel o
 import re
 from collections.abc import Iterable
 from functools import cache, partial
-from itertools import product
+from itertools import islice, product
 
 from rotext.romanian.lemmatizer import default_lemmatizer
 from rotext.romanian.spelling import fold
@@ -78,26 +78,28 @@ def _without_blanks(text: str, blank: str) -> str:
 def _without_question_marks(text: str) -> str:
     if len(_ODD_MARK.findall(text)) * _MARKS_AN_ODD_ONE < text.count("?"):
         return text
-    damaged = _WORD_WITH_QUESTION_MARKS.findall(text)
-    odd = list(filter(_TELLS_OF_A_LOSS.match, damaged))
-    if not _shows_a_loss(text, odd[:_ENOUGH_TO_TELL]):
+    if not (letters := _lost_to_question_marks(text)):
         return text
-    few, many = (_common_fits(set(odd), letters) for letters in (_COMMA_LETTERS, _ALL_LETTERS))
-    letters = _ALL_LETTERS if many > _MORE_THAN_CHANCE * few else _COMMA_LETTERS
     restored = cache(partial(_restored, letters))
     return _WORD_WITH_QUESTION_MARKS.sub(
         lambda word: restored(word[0], bool(_GOES_ON.match(text, word.end()))), text
     )
 
 
-def _shows_a_loss(text: str, odd: list[str]) -> bool:
-    """People also leave out the space after a question. The frequencies are too slow to ask."""
+def _lost_to_question_marks(text: str) -> str:
+    """Which letters, if any: people also leave out the space after a question."""
+    damaged = filter(_TELLS_OF_A_LOSS.match, _WORD_WITH_QUESTION_MARKS.findall(text))
+    odd = list(islice(damaged, _ENOUGH_TO_TELL))
+    needed = 1 if _TELLTALE.search(text) and not _has_comma_letters(text) else 2
+    # The lexicon is asked first, as the frequencies are slow to load.
     stems = (word.rstrip("?") for word in odd)
-    fits = [s for s in stems if _in_lexicon(s, _COMMA_LETTERS) or _in_lexicon(s, _ALL_LETTERS)]
-    if len(set(fits)) > 1 and 2 * len(fits) > len(odd):
-        return True
-    is_enough = text.count("?") <= _MARKS_AN_ODD_ONE * len(fits)
-    return is_enough and bool(_TELLTALE.search(text)) and not _has_comma_letters(text)
+    fits = sum(bool(_in_lexicon(s, _COMMA_LETTERS) or _in_lexicon(s, _ALL_LETTERS)) for s in stems)
+    if fits < max(needed, len(odd) / 2):
+        return ""
+    few, many = (_common_fits(set(odd), letters) for letters in (_COMMA_LETTERS, _ALL_LETTERS))
+    if max(few, many) < needed:
+        return ""
+    return _ALL_LETTERS if many > _MORE_THAN_CHANCE * few else _COMMA_LETTERS
 
 
 def _common_fits(words: Iterable[str], letters: str) -> int:
