@@ -22,7 +22,7 @@ _MARKS_AN_ODD_ONE = 10
 _MORE_THAN_CHANCE = 1.1
 
 # What often follows ș or ț, and seldom a question: și, -ți, -ță, -ție, -ște. "(?i)" is a pattern.
-_TELLTALE = re.compile(r"\?(?<![?(]\?)(?:i|ile|ilor|ă|(?:i[aei]|t[ei])(?!-))(?![\w=])", re.I)
+_TELLTALE = re.compile(r"\?(?<![?(]\?)(?:i|ile|ilor|ă|(?:i[aei]|t[ei])(?!-))(?![\w=:])", re.I)
 # A mark that a question would not leave: within a word, or in să, că and vă.
 _ODD_MARK = re.compile(
     r"\?(?:[a-zăâî][a-zăâî?]*+(?![\w=])|(?<=[A-Z]\?)[A-Z]++\b|(?<=\b[scvSCV]\?) [a-z])"
@@ -68,8 +68,10 @@ def _one_a_letter(text: str, mark: str) -> str:
 def _without_blanks(text: str, blank: str) -> str:
     pattern = re.compile(_WORD_WITH_BLANKS.format(blank))
     damaged = [word for word in pattern.findall(text) if word.strip(blank)]
-    # In another language few words fit, and those by chance. One blank may be half an emoji.
-    if len(damaged) < 2 or 2 * _common_fits(damaged, _ALL_LETTERS) <= len(damaged):
+    # One blank may be half an emoji, and _i a variable. In another language, few words fit.
+    if len(damaged) < 2 or max(map(len, damaged)) < 3:
+        return text
+    if 2 * _common_fits(damaged, _ALL_LETTERS) <= len(damaged):
         return text
     filled = {word: _best_fit(word, _ALL_LETTERS)[1] for word in set(damaged)}
     return pattern.sub(lambda word: filled.get(word[0], word[0]), text)

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import islice
 
 Style = dict[str, str]
-"""What a style says of `display`, `visibility`, `size`, `colour`, `background` and `box`, and of a
-`picture` behind the text or a `gap` beside it.
+"""What a style says of `display`, `visibility`, `size`, `colour`, `background` and `box`, of a
+`picture` behind the text or a `gap` beside it, and how it may be `shown` on some screens.
 
 A key that ends in "!" was declared important.
 """
@@ -18,7 +18,8 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->", re.S)
 _BRACE = re.compile(r"([{}])")
 # Tags, classes, ids and attributes, one inside another. Other selectors can take long to match.
 _SIMPLE_SELECTOR = re.compile(r"""(?:[\w.#*\[\]="'^$-]{1,100}+[\s>]*+){1,5}""")
-_PSEUDO_CLASS = re.compile(r"(?<=[\w\]]):[\w-]++(?:\([^()]*+\))?")
+_CONDITION = re.compile(r"^.*[+~]\s*+(?!\d)|(?<=[\w\]]):[\w-]++(?:\([^()]*+\))?", re.S)
+_TAG = re.compile(r"(?<![^\s>])[a-zA-Z]")
 _LENGTH = re.compile(r"(-?(?:\d{1,9}(?:\.\d*+)?|\.\d++))([a-z%]*+)")
 _HEX = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 _RGB = re.compile(r"rgba?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})(?:[, /]+(\d?\.?\d+)%?)?\)")
@@ -55,8 +56,9 @@ class Sheet:
         return sorted(applied, key=lambda rule: _specificity(rule[0]))
 
 
-def _specificity(selector: str) -> tuple[int, int, bool]:
-    return selector.count("#"), selector.count("."), " " in selector
+def _specificity(selector: str) -> tuple[int, int, int]:
+    classes = selector.count(".") + selector.count("[")
+    return selector.count("#"), classes, len(_TAG.findall(selector))
 
 
 def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
@@ -74,12 +76,16 @@ def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
 
 
 def _rule(selector: str, style: Style, is_nested: bool) -> Iterator[tuple[str, Style]]:
-    """One under `@media` or a pseudo-class may not hold. It can only cast doubt on a background."""
-    if _SIMPLE_SELECTOR.fullmatch(wider := _PSEUDO_CLASS.sub("", selector)):
-        if wider == selector and not is_nested:
-            yield selector, style
-        elif any(key.startswith(("background", "picture")) for key in style):
-            yield wider, {"picture": UNKNOWN}
+    """One that hangs on a screen, a pseudo-class or a sibling may show text, but not hide it."""
+    if not _SIMPLE_SELECTOR.fullmatch(wider := _CONDITION.sub("", selector)):
+        return
+    if wider == selector and not is_nested:
+        yield selector, style
+        return
+    if any(key.startswith(("background", "picture")) for key in style):
+        yield wider, {"picture": UNKNOWN}
+    if (display := style.get("display!") or style.get("display")) and display != "none":
+        yield wider, {"shown": display}
 
 
 @lru_cache(maxsize=1024)

@@ -30,15 +30,16 @@ def _documents(
     if len(sample) == _RECORDS_SAMPLED and not any(isinstance(each, dict) for _, each in sample):
         raise InputError(f"none of the first {len(sample)} records is a JSON object; {EXPECTED}")
     # The columns are in doubt only if they are so in each of the first records.
-    settled = any(
-        isinstance(record, dict) and _has_columns(record, options) for _, record in sample
-    )
+    whole = (each for _, each in sample if isinstance(each, dict) and _has_columns(each, options))
+    settled = next(whole, {})
     for number, record in chain(sample, records):
         id = f"{name}:{number}"
         if not isinstance(record, dict):
             problem = record if isinstance(record, InputError) else f"not an object; {EXPECTED}"
             yield Document("", None, id, error=str(problem))
             continue
+        if options.more_text:  # A title is often left out where there is none.
+            record = dict.fromkeys(settled) | record
         names, cells = tuple(map(encodable, record)), list(map(_cell_text, record.values()))
         try:
             columns = find_columns(names, options)

@@ -58,6 +58,8 @@ def _styles(page: Document, sheet: Sheet) -> dict[Element, Style]:
             style.update({key[:-1]: value for key, value in style.items() if key[-1] == "!"})
         if "picture" in style:
             style["background"] = UNKNOWN
+        if "shown" in style and style.get("display") == "none":
+            style["display"] = style["shown"]
         if INHERITED in style.values():
             styles[element] = {key: value for key, value in style.items() if value != INHERITED}
     return styles

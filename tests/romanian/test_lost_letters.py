@@ -109,6 +109,8 @@ def test_a_word_that_nothing_fits_is_not_invented():
         "L?h?tel est tr?s pr?s de la gare, c?est d?j? r?serv? pour l??t?",
         "Gr??e aus M?nchen, sch?ne Gr??e f?r Sie, k?nnen wir sp?ter",
         "(?i)a sau (?s)b, ?a ?a",
+        "for (var _i = 0; _i < n; _i++) { var _a = a[_i]; }",
+        "x = a?i:j;",
         "for _i in my_list: self._count += _i",
     ],
 )

@@ -360,7 +360,7 @@ def test_a_sheet_that_is_passed_over_is_named(table, caplog):
     [
         ("t.csv", "Titlu,Mesaj,label\nBun,chiar bun,a\n,slab,b\n"),
         ("t.jsonl", '{"Titlu":"Bun","Mesaj":"chiar bun","label":"a"}\n'
-         '{"Titlu":null,"Mesaj":"slab","label":"b"}'),
+         '{"Mesaj":"slab","label":"b"}'),
     ],
 )  # fmt: skip
 def test_a_title_is_joined_to_the_text_if_asked_for(name, content, table, caplog):
