@@ -1,6 +1,7 @@
 """What every source produces and the classifier consumes."""
 
 from dataclasses import dataclass
+from typing import Self
 
 
 class SpamLabel(str):
@@ -8,9 +9,14 @@ class SpamLabel(str):
 
 
 class AccountLabel(str):
-    """A label that was given to a whole account, on a mail that lies in its `folder`."""
+    """A label that a mail has only from where it lies in an account, which is in `folder`."""
 
     folder: str
+
+    def __new__(cls, label: str, folder: str = "") -> Self:
+        self = super().__new__(cls, label)
+        self.folder = folder
+        return self
 
 
 @dataclass(slots=True)

@@ -94,8 +94,7 @@ class Classifier:
         from rotext.model.lessons import select_lessons
 
         self._keeper.require_ledger(self._state)
-        lessons = select_lessons(labelled(data), self._keeper, self._best_labels, workers)
-        return self._keeper.learn(lessons)
+        return self._keeper.learn(select_lessons(labelled(data), self._keeper, workers))
 
     def forget(self, document: Given) -> Changes:
         """Its last trace goes with the next refit, which a small model does at once."""
@@ -133,7 +132,7 @@ class Classifier:
         """A scoring-only model to share: no addresses, and nothing from under five examples."""
         self.refresh()
         examples, _ = self._keeper.ledger()
-        original = self._best_labels(examples)
+        original = self._scorer().best_labels(examples)
         fit = Fit.train(examples, self.settings, _SHARED_FROM_EXAMPLES)
         if not fit or not len(fit.method.keys):
             raise ModelError("too few examples share any word for an export; learn more first")
@@ -237,9 +236,6 @@ class Classifier:
         if not cached or cached[1].fit is not fit or cached[0] != state.settings:
             self._cached = cached = state.settings, Scorer(fit, self.settings, self.spam_label)
         return cached[1]
-
-    def _best_labels(self, examples: Iterable[Example]) -> list[str]:
-        return self._scorer().best_labels(examples)
 
     def _digests(self, documents: Iterable[Given]) -> Iterator[bytes]:
         analyzer = make_analyzer(self.settings.analyzer)

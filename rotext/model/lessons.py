@@ -6,78 +6,96 @@ Where a mail lies in an account is weaker evidence than a label that someone gav
 import logging
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from rotext.document import AccountLabel, Document
+from rotext.document import AccountLabel, Document, SpamLabel
+from rotext.errors import quote_names
 from rotext.model.account import inbox_among, without_unfiled
 from rotext.model.learning import Keeper
 from rotext.model.ledger import Example
 from rotext.model.selection import each_once, gather
-from rotext.sources.folder_names import is_archive
-from rotext.sources.labels import Spellings, means_ham, spam_among
+from rotext.sources.folder_names import INBOX, is_archive
+from rotext.sources.labels import Spellings, among, means_ham, spam_among
 
 log = logging.getLogger(__name__)
 
 _UNSEEN_SECONDS = 7 * 86_400
-
-type Judge = Callable[[list[Example]], list[str]]
-"""Gives each example the model's best label."""
+_FEWEST_IN_A_SPAM_FOLDER = 5
 
 
-def select_lessons(
-    documents: Iterable[Document], keeper: Keeper, judge: Judge, workers: int
-) -> list[Example]:
+def select_lessons(documents: Iterable[Document], keeper: Keeper, workers: int) -> list[Example]:
     state = keeper.current[0]
     given, names = gather(documents, state.settings, workers)
     spellings = Spellings(state.labels, spam_among(state.labels, state.settings.spam_label))
-    labels = [str(spellings.marked(example.label)) for example in given]
-    examples = [each._replace(label=label) for each, label in zip(given, labels, strict=True)]
+    examples = [each._replace(label=str(spellings.marked(each.label))) for each in given]
+    labels = {example.label for example in examples}
     spam = spam_among({*state.labels, *labels}, state.settings.spam_label)
-    if not (inbox := _inbox_label(given, labels)):
-        return each_once(examples, names, None, spam)
+    if not (inbox := _inbox_label(given, spellings)):
+        return each_once(examples, names, inbox_among(labels), spam)
 
     learned = keeper.labels_of(example.digest for example in given)
-    for place, (digest, label, *_) in enumerate(given):
-        if learned.get(digest) not in (None, spam) and _only_stores(label, labels[place], inbox):
-            examples[place] = examples[place]._replace(label=learned[digest])
+    folders = [getattr(example.label, "folder", example.label) for example in given]
+    pasts = [learned.get(example.digest) for example in given]
+    spam_folders = _spam_folders(folders, pasts, spam, state.labels)
+    stores = _stores(folders, examples, inbox)
+    for place, (folder, past) in enumerate(zip(folders, pasts, strict=True)):
+        if spam and folder in spam_folders:
+            examples[place] = examples[place]._replace(label=spam)
+        elif past and past != spam and folder in stores:
+            examples[place] = examples[place]._replace(label=past)
     examples = without_unfiled(each_once(examples, names, inbox, spam), inbox, spam, learned)
     good = [each.digest for each in examples if each.label != spam and each.digest in learned]
     if rescued := sum(learned[digest] == spam for digest in good):
         log.warning("mails that were learned as spam, but lie among the good mail: %d", rescued)
     if state.labels:
-        examples = _without_unseen(examples, learned, inbox, judge)
+        examples = _without_unseen(examples, learned, inbox)
     return _with_renamed_folders(examples, learned, {*labels, spam}, keeper)
 
 
-def _inbox_label(given: Iterable[Example], labels: Collection[str]) -> str | None:
+def _inbox_label(given: Iterable[Example], spellings: Spellings) -> str | None:
     """The label that the inbox's mail gets, if this is an account."""
-    for example, label in zip(given, labels, strict=True):
-        if isinstance(example.label, AccountLabel) and means_ham(label):
-            return label
-    return inbox_among(distinct) if len(distinct := set(labels)) > 1 else None
+    labels = (each.label for each in given if isinstance(each.label, AccountLabel))
+    return next((spellings[label] for label in labels if means_ham(label)), None)
 
 
-def _only_stores(given: str, label: str, inbox: str) -> bool:
-    """An archive does, and so does a folder of good mail that the model has no label for."""
-    if isinstance(given, AccountLabel):
-        return is_archive(given.folder) or (label == inbox and not inbox_among([given.folder]))
-    return is_archive(label)
+def _spam_folders(
+    folders: list[str], pasts: list[str | None], spam: str | None, known: Collection[str]
+) -> set[str]:
+    """Those that are no label, and hold mostly what was learned as spam: one that was renamed."""
+    sizes = Counter(folders)
+    spams = Counter(f for f, past in zip(folders, pasts, strict=True) if past and past == spam)
+    found = {
+        folder
+        for folder, count in spams.items()
+        if count >= max(_FEWEST_IN_A_SPAM_FOLDER, sizes[folder] / 2)
+        and not (isinstance(folder, SpamLabel) or among([*known, INBOX], [folder]))
+    }
+    if found:
+        log.warning(
+            "folders that are mostly spam, and count as that: %s", quote_names(sorted(found))
+        )
+    return found
+
+
+def _stores(folders: list[str], examples: list[Example], inbox: str) -> set[str]:
+    """The folders that tell only that their mail is good: archives, and those with no label."""
+    labels = {folder: example.label for folder, example in zip(folders, examples, strict=True)}
+    return {
+        folder
+        for folder, label in labels.items()
+        if is_archive(folder) or (label == inbox and not inbox_among([folder]))
+    }
 
 
 def _without_unseen(
-    examples: list[Example], learned: Collection[bytes], inbox: str, judge: Judge
+    examples: list[Example], learned: Collection[bytes], inbox: str
 ) -> list[Example]:
     """Spam that came last night is in the inbox only because nobody has looked yet."""
     since = time.time() - _UNSEEN_SECONDS
-    new = (each for each in examples if each.label == inbox and each.digest not in learned)
-    fresh = [each for each in new if (each.date or 0) > since]
-    doubted = {each.digest for each, best in zip(fresh, judge(fresh), strict=True) if best != inbox}
-    if doubted:
-        log.warning(
-            "new mails in the inbox that seem to belong elsewhere, and wait a week: %d",
-            len(doubted),
-        )
-    return [example for example in examples if example.digest not in doubted]
+    kept = [e for e in examples if e.label != inbox or e.digest in learned or (e.date or 0) < since]
+    if waiting := len(examples) - len(kept):
+        log.warning("new mails that are left until they have been kept for a week: %d", waiting)
+    return kept
 
 
 def _with_renamed_folders(

@@ -44,8 +44,8 @@ def means_ham(label: str) -> bool:
 class Spellings(dict[str, str]):
     """Maps each spelling of a label to the first one that was asked for.
 
-    All spam folders are one label. Given a model's labels and its `spam_label`, the names `spam`
-    and `ham` stand for its labels of that meaning, and good mail takes in all its folders.
+    All spam folders are one label. Given a model's labels and its `spam_label`, the names `spam`,
+    `ham` and `Inbox` stand for its labels of that meaning, and an account's folders keep theirs.
     """
 
     def __init__(self, known: Collection[str] = (), spam_label: str | None = None) -> None:
@@ -53,10 +53,9 @@ class Spellings(dict[str, str]):
         hams = among(known, HAM_NAMES)
         self._folders = {key for key, label in self._by_key.items() if label not in hams}
         if spam_label:
-            self._folders.discard(label_key(spam_label))
             self._by_key.setdefault("spam", spam_label)
-            for ham in hams:
-                self._by_key.setdefault("ham", ham)
+        for name in ("ham", "inbox") if hams else ():
+            self._by_key.setdefault(name, hams[0])
 
     def marked(self, label: str) -> str:
         """Its spelling, still marked as spam if it was."""

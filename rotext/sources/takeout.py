@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from itertools import chain
 
-from rotext.document import SpamLabel
+from rotext.document import AccountLabel, SpamLabel
 from rotext.sources.body import open_message
 from rotext.sources.folder_names import INBOX, is_misplaced_spam, is_set_aside
 from rotext.sources.mail import Item, RawMail
@@ -12,6 +12,7 @@ from rotext.sources.mail import Item, RawMail
 log = logging.getLogger(__name__)
 
 _SPAM = SpamLabel("Spam")
+_GOOD = AccountLabel(INBOX, "All Mail")
 _ENOUGH_TO_TELL = 200
 # The labels are the second field.
 _HEAD_BYTES = 1000
@@ -33,7 +34,7 @@ def by_gmail_labels(items: Iterator[Item], name: str, given: str | None) -> Iter
         if not (folder := _folder_of(item)) or is_misplaced_spam(folder, given, [_SPAM]):
             left_out += 1
         elif isinstance(item, RawMail):
-            yield item._replace(label=folder if folder == _SPAM else item.label or INBOX)
+            yield item._replace(label=folder if folder == _SPAM else item.label or _GOOD)
         else:
             yield item
     if left_out:

@@ -5,12 +5,16 @@ import time
 from email.utils import formatdate
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import rotext
-from rotext import Classifier, UsageError
+from rotext import Classifier, Document, UsageError
+from rotext.document import AccountLabel
 from rotext.paths import bundled
 
 MAIL = bundled("corpora") / "mail"
+FOLDERS = ["Inbox", "Junk", "Facturi", "Plăți", "Archive"]
 COUNTS = {"Facturi": 42, "Inbox": 74, "Junk": 116}
 
 
@@ -35,11 +39,11 @@ def append(source, target):
     target.write_bytes(target.read_bytes() + source.read_bytes())
 
 
-@pytest.mark.parametrize("given", ["ham={}", "{}"])
-def test_mail_in_two_folders_stays_where_train_put_it(account, given):
+@pytest.mark.parametrize("data", ["ham={}", "{}"])
+def test_mail_in_two_folders_stays_where_train_put_it(account, data):
     append(account / "Facturi", account / "Inbox")
     model = trained(account)
-    assert model.learn_many(given.format(account))[:2] == (0, 0)
+    assert model.learn_many(data.format(account))[:2] == (0, 0)
     assert model.info()["labels"] == COUNTS
 
 
@@ -51,11 +55,11 @@ def test_a_renamed_folder_keeps_its_label_or_takes_the_new_name(account):
     assert model.labels == ("Inbox", "Junk", "Plăți")
 
 
-@pytest.mark.parametrize("given", ["ham={}", "{}"])
-def test_spam_that_lies_among_good_mail_is_moved_with_a_note(account, caplog, given):
+@pytest.mark.parametrize("data", ["ham={}", "{}"])
+def test_spam_that_lies_among_good_mail_is_moved_with_a_note(account, caplog, data):
     model = trained(account)
     model.learn_many(f"spam={account}/Inbox:1")
-    assert model.learn_many(given.format(account)).moved == 1
+    assert model.learn_many(data.format(account)).moved == 1
     assert "learned as spam, but lie among the good mail: 1" in caplog.text
 
 
@@ -66,11 +70,11 @@ def test_mail_in_the_inbox_and_among_the_spam_is_left_as_it_was(account, caplog)
     assert "under two labels and are left out: 42" in caplog.text
 
 
-@pytest.mark.parametrize("given", ["ham={}", "{}"])
-def test_archived_mail_keeps_its_label(account, given):
+@pytest.mark.parametrize("data", ["ham={}", "{}"])
+def test_archived_mail_keeps_its_label(account, data):
     model = trained(account)
     (account / "Facturi").rename(account / "Archive")
-    model.learn_many(given.format(account))
+    model.learn_many(data.format(account))
     assert model.info()["labels"] == COUNTS
 
 
@@ -89,18 +93,56 @@ def test_a_few_moves_out_of_a_folder_that_is_not_given_rename_nothing(account):
     assert model.info()["labels"] == {"Facturi": 41, "Inbox": 75, "Junk": 116}
 
 
-@pytest.mark.parametrize("given", ["ham={}", "{}"])
+@pytest.mark.parametrize("data", ["ham={}", "{}"])
 @pytest.mark.parametrize(("days", "label"), [(1, None), (8, "Inbox")])
-def test_new_inbox_mail_that_looks_like_spam_waits_a_week(account, given, days, label):
+def test_new_mail_in_the_inbox_waits_a_week(account, data, days, label):
     model = trained(account)
     date = formatdate(time.time() - days * 86_400)
-    texts = ["Contul a fost blocat, confirmați datele cardului", "Te pup, mami, vin diseară acasă"]
-    new = [f"From: a@example.ro\nDate: {date}\n\n{text}\n".encode() for text in texts]
-    assert [verdict.label for verdict in model.classify_many(new)] == ["Junk", "Inbox"]
-    with (account / "Inbox").open("ab") as inbox:
-        inbox.writelines(b"From a@example.ro Fri Jan  8 10:00:00 2027\n%s\n" % raw for raw in new)
-    model.learn_many(given.format(account))
-    assert model.learned_labels(new) == [label, "Inbox"]
+    new = f"From: a@example.ro\nDate: {date}\n\nContul a fost blocat\n".encode()
+    (account / "Inbox").write_bytes(b"From a@example.ro Fri Jan  8 10:00:00 2027\n" + new)
+    for folder in "Facturi", "Junk":
+        (account / folder).write_bytes(b"")
+    for _ in range(2):
+        model.learn_many(data.format(account))
+    assert model.learned_labels([new]) == [label]
+
+
+@pytest.mark.parametrize("data", ["ham={}", "{}"])
+def test_a_folder_of_spam_is_spam_whatever_its_name(account, data):
+    model = trained(account)
+    (account / "Junk").rename(account / "Gunoaie")
+    assert model.learn_many(data.format(account))[:2] == (0, 0)
+
+
+def test_spam_that_fills_a_folder_of_the_model_was_rescued(account):
+    model = trained(account)
+    append(account / "Junk", account / "Facturi")
+    (account / "Junk").unlink()
+    assert model.learn_many(account).moved == 116
+
+
+@given(st.lists(st.tuples(st.integers(0, 39), st.sets(st.sampled_from(FOLDERS), max_size=2))))
+def test_a_second_update_changes_nothing(moves):
+    def mails(places):
+        return [
+            Document(
+                f"mesaj {number}", AccountLabel(folder, folder) if folder == "Inbox" else folder
+            )
+            for number, folders in places.items()
+            for folder in sorted(folders)
+        ]
+
+    places = {number: {FOLDERS[number % 3]} for number in range(30)}
+    model = Classifier.train(mails(places), method="classic")
+    model.learn_many(moved := mails(places | dict(moves)))
+    assert model.learn_many(moved)[:2] == (0, 0)
+
+
+def test_the_inbox_teaches_a_models_ham(account):
+    (account / "Facturi").unlink()
+    model = Classifier.train(rotext.read(f"ham={account}/Inbox:1", f"spam={account}/Junk"))
+    model.learn_many(account)
+    assert model.info()["labels"] == {"ham": 74, "spam": 116}
 
 
 def test_folders_can_be_merged_in_the_account(account):

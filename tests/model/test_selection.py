@@ -5,11 +5,13 @@ from dataclasses import replace
 import pytest
 
 from rotext import Classifier, Document, evaluate
+from rotext.document import AccountLabel
 
 DAY = 86_400
 
 
 def mails(label, days, sender="facturi@example.ro", in_list=None):
+    label = AccountLabel(label, label) if label == "Inbox" else label
     traits = (f"from:{sender}", *([f"list:{in_list}"] if in_list else []))
     return [
         Document(

@@ -64,3 +64,11 @@ def test_all_of_it_is_classified(account):
 def test_the_export_of_one_label_is_read_as_asked(tmp_path, labels):
     path = takeout(tmp_path / "one.mbox", {"a": labels, "b": f"Trash,{labels}"})
     assert labels_of(f"mine={path}") == {"a": "mine", "b": "mine"}
+
+
+@pytest.mark.parametrize("given", ["{}", "ham={}"])
+def test_the_whole_account_takes_no_mail_from_a_label_of_ones_own(tmp_path, given):
+    whole = takeout(tmp_path / "all.mbox", ACCOUNT)
+    model = rotext.Classifier.train(whole)
+    model.learn_many(f"Facturi={whole}:5")
+    assert model.learn_many(given.format(whole)).moved == 0
