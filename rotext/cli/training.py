@@ -239,8 +239,8 @@ def _readable(items: Iterator[Item]) -> Iterator[rotext.Document]:
 
 
 def _note_new_labels(known: Collection[str], classifier: rotext.Classifier) -> None:
-    for label in classifier.info()["labels"] if known else ():
-        if label not in known:
+    for label in classifier.labels:
+        if known and label not in known:
             note(f"{label} is a new label, beside {excerpt(', '.join(known), 100)}")
 
 

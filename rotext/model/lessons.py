@@ -15,7 +15,7 @@ from rotext.model.learning import Keeper
 from rotext.model.ledger import Example
 from rotext.model.selection import each_once, gather
 from rotext.sources.folder_names import INBOX, is_archive
-from rotext.sources.labels import Spellings, among, means_ham, spam_among
+from rotext.sources.labels import Spellings, among, label_key, means_ham, spam_among
 
 log = logging.getLogger(__name__)
 
@@ -48,14 +48,18 @@ def select_lessons(documents: Iterable[Document], keeper: Keeper, workers: int) 
     if rescued := sum(learned[digest] == spam for digest in good):
         log.warning("mails that were learned as spam, but lie among the good mail: %d", rescued)
     if state.labels:
-        examples = _without_unseen(examples, learned, inbox)
+        unsorted = {e.digest for e, f in zip(given, folders, strict=True) if f.title() == INBOX}
+        examples = _without_unseen(examples, unsorted - learned.keys(), inbox)
     return _with_renamed_folders(examples, learned, {*labels, spam}, keeper)
 
 
-def _inbox_label(given: Iterable[Example], spellings: Spellings) -> str | None:
-    """The label that the inbox's mail gets, if this is an account."""
-    labels = (each.label for each in given if isinstance(each.label, AccountLabel))
-    return next((spellings[label] for label in labels if means_ham(label)), None)
+def _inbox_label(given: list[Example], spellings: Spellings) -> str | None:
+    """What the inbox's mail gets, if this is an account, given by its folders or as ham."""
+    filed = {(e.label, e.label.folder) for e in given if isinstance(e.label, AccountLabel)}
+    if hams := sorted(label for label, _ in filed if means_ham(label)):
+        return spellings[hams[0]]
+    is_by_folder = filed and all(label_key(label) == label_key(folder) for label, folder in filed)
+    return spellings[INBOX] if is_by_folder else None
 
 
 def _spam_folders(
@@ -87,12 +91,10 @@ def _stores(folders: list[str], examples: list[Example], inbox: str) -> set[str]
     }
 
 
-def _without_unseen(
-    examples: list[Example], learned: Collection[bytes], inbox: str
-) -> list[Example]:
+def _without_unseen(examples: list[Example], new: Collection[bytes], inbox: str) -> list[Example]:
     """Spam that came last night is in the inbox only because nobody has looked yet."""
     since = time.time() - _UNSEEN_SECONDS
-    kept = [e for e in examples if e.label != inbox or e.digest in learned or (e.date or 0) < since]
+    kept = [e for e in examples if e.label != inbox or e.digest not in new or (e.date or 0) < since]
     if waiting := len(examples) - len(kept):
         log.warning("new mails that are left until they have been kept for a week: %d", waiting)
     return kept

@@ -4,7 +4,7 @@ import re
 from base64 import b64decode
 from collections.abc import Collection, Iterable
 
-from rotext.document import SpamLabel
+from rotext.document import AccountLabel, SpamLabel
 from rotext.sources.charsets import printable
 from rotext.sources.labels import SPAM_NAMES, among, label_key, means_ham
 
@@ -56,7 +56,10 @@ def spam_folders(names: Collection[str], marked: Iterable[str] = ()) -> list[str
 
 
 def as_label(name: str, spam: Collection[str] | None) -> str:
-    return SpamLabel(name) if spam and name in spam else name
+    """`spam` names the spam folders of the account, or is None outside one."""
+    if spam is None:
+        return name
+    return SpamLabel(name) if name in spam else AccountLabel(name, name)
 
 
 def is_misplaced_spam(name: str, label: str | None, spam: Collection[str] | None) -> bool:

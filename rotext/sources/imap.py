@@ -26,7 +26,8 @@ def scan_imap(address: Address, password: str, options: Options) -> Iterator[Ite
         folders = session.folders()
         spam = spam_among_folders(folders)
         for folder in _chosen(folders, address, options.label, spam):
-            yield from _scan(session, folder, as_label(folder.name, spam))
+            is_asked_for = address.folder and folder.name not in spam
+            yield from _scan(session, folder, as_label(folder.name, None if is_asked_for else spam))
 
 
 def spam_among_folders(folders: list[Folder]) -> list[str]:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from rotext.document import AccountLabel, Document
 from rotext.errors import InputError, UsageError
-from rotext.sources.folder_names import INBOX
 from rotext.sources.kinds import STANDARD_INPUT
 from rotext.sources.labels import Spellings, label_key
 from rotext.sources.mail import Item, RawMail, load
@@ -130,16 +129,9 @@ def _relabel(item: Item, source: Source, spellings: Spellings) -> Item:
     if not isinstance(item, RawMail):
         item.label = label
         return item
-    if label and (folder := _folder_of(item.label, source)):
-        label = AccountLabel(label, folder)
+    if label and isinstance(item.label, AccountLabel):
+        label = AccountLabel(label, item.label.folder)
     return RawMail(item.raw, item.id, label)
-
-
-def _folder_of(own: str | None, source: Source) -> str | None:
-    """Where a mail lies, if its label says less than that or, like the inbox's, proves little."""
-    if isinstance(own, AccountLabel):
-        return own.folder
-    return own if own and source.is_folder and (source.label or own.title() == INBOX) else None
 
 
 def _examples(items: Iterator[Item], name: str) -> Iterator[Item]:

@@ -78,6 +78,16 @@ def test_archived_mail_keeps_its_label(account, data):
     assert model.info()["labels"] == COUNTS
 
 
+@pytest.mark.parametrize("data", ["ham={}", "{}"])
+def test_so_it_does_when_the_inbox_is_empty(account, data):
+    model = trained(account)
+    append(account / "Inbox", account / "Facturi")
+    (account / "Facturi").rename(account / "Archive")
+    (account / "Inbox").write_bytes(b"")
+    model.learn_many(data.format(account))
+    assert model.info()["labels"] == COUNTS
+
+
 def test_mail_that_was_deleted_follows_its_folder_to_a_new_name(account):
     model = trained(account)
     bills = (account / "Facturi").read_bytes()
@@ -136,6 +146,14 @@ def test_a_second_update_changes_nothing(moves):
     model = Classifier.train(mails(places), method="classic")
     model.learn_many(moved := mails(places | dict(moves)))
     assert model.learn_many(moved)[:2] == (0, 0)
+
+
+def test_a_folder_of_corrections_is_no_account(account):
+    model = trained(account)
+    (account / "salvate").mkdir()
+    (account / "Junk").rename(account / "salvate/2026.mbox")
+    model.learn_many([(f"câștig {number}", "spam") for number in range(20)])
+    assert model.learn_many(f"ham={account}/salvate").moved == 116
 
 
 def test_the_inbox_teaches_a_models_ham(account):
