@@ -72,12 +72,17 @@ def _choose_labels(margins: Floats, labels: Indices, usual_slope: float) -> tupl
 
 
 def _choose_temper(logits: Floats, labels: Indices, rarity: Floats, parameters: int) -> Floats:
+    """By whether the best label is right, as that is what its probability is read for."""
+    best = logits.argmax(axis=1, keepdims=True)
+    came_true = (np.arange(logits.shape[1]) == best) == (labels[:, None] == best)
+
     def loss(temper: Floats) -> float:
         logs = log_softmax(logits * sharpness(logits, temper, rarity), axis=1)
         prior = temper @ temper / _TEMPER_DOUBT**2 / 2
-        return float(prior - logs[np.arange(len(labels)), labels].sum())
+        outcomes = np.logaddexp.reduce(logs, axis=1, where=came_true, initial=-np.inf)
+        return float(prior - outcomes.sum())
 
     # An exponent under 1 keeps a larger margin the more probable.
     bounds = [(-3, 3), (-0.5, 0.7), (0, 1)][:parameters]
-    best: Floats = minimize(loss, np.zeros(parameters), method="L-BFGS-B", bounds=bounds).x
-    return best
+    temper: Floats = minimize(loss, np.zeros(parameters), method="L-BFGS-B", bounds=bounds).x
+    return temper

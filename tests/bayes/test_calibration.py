@@ -107,3 +107,14 @@ def test_few_examples_promise_nothing():
     calibration = train_calibration(*sample(100, 12), 3, False)
     assert calibration.cutoffs(2, None, 0.99).tolist() == [1, 1]
     assert calibration.coverage(calibration.cutoffs(2, None, 0.9)) == 1
+
+
+def test_the_best_label_is_as_often_right_as_it_claims_even_if_the_others_are_misranked():
+    chance = np.random.default_rng(0)
+    margins = chance.normal(size=(4000, 6))
+    likeliest = (2 * margins + chance.gumbel(size=margins.shape)).argmax(axis=1)
+    is_right = likeliest == margins.argmax(axis=1)
+    labels = np.where(is_right, likeliest, margins.argmin(axis=1))
+    calibration = train_calibration(margins, labels, 3.0, is_sample=True)
+    right = (calibration.guesses == calibration.truths).mean()
+    assert calibration.confidences.mean() == pytest.approx(right, abs=0.03)
