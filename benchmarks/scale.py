@@ -93,6 +93,7 @@ def account(data: Path, folder: Path, times: int) -> Timings:
     boxes = write_mailboxes(data, folder / "boxes", 10_000 * times, FOLDERS)
     model = ["--model", folder / "model"]
     yield "`train`", command("train", boxes, *model)
+    yield "`update`, with nothing new", command("update", boxes, *model)
     yield "`classify`", command("classify", boxes, *model)
 
 

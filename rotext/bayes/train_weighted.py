@@ -20,8 +20,7 @@ from rotext.bayes.weighted import SMOOTHING, Weighted, by_label, emphasis, on_gr
 
 _TOLERANCE = 0.5
 # Undamped, common features make the solver's steps grow with the corpus. More overshoots.
-# Against many others, a label can soon leave most examples behind, and damping then slows it.
-_DAMPING_OF_TWO_LABELS = 0.03
+_DAMPING, _LIGHT_DAMPING, _MOST_LABELS_DAMPED = 0.03, 0.003, 6
 _USUAL_SLOPE = 3.0
 _NO_FOLD = -1
 _TASKS_AT_ONCE = 8
@@ -110,7 +109,8 @@ def train_weighted(
     groups = one_hot(folds * count + labels, (int(folds.max()) + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
     last_fold = _last_fold(folds, np.bincount(labels), has_many)
-    damping = _DAMPING_OF_TWO_LABELS * (2 / count) ** 2
+    # Against many others, a label can soon leave most examples behind; damping then slows it.
+    damping = 0 if has_many else _DAMPING if count <= _MOST_LABELS_DAMPED else _LIGHT_DAMPING
 
     def fit(recipe: _Recipe, corpora: Iterable[Corpus]) -> Trained:
         parts = [_Problem(c, labels, folds, count, recipe, damping).fit(last_fold) for c in corpora]
