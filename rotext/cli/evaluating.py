@@ -143,9 +143,7 @@ def _read(
     sheet: str | None,
 ) -> tuple[Iterator[rotext.Document], Iterator[rotext.Document] | None]:
     def read(inputs: list[str]) -> Iterator[rotext.Document]:
-        return rotext.read(
-            *inputs, labelled=True, text_column=text_column, label_column=label_column, sheet=sheet
-        )
+        return options.given_data(inputs, text_column, label_column, sheet)
 
     if test:
         _refuse_data_after_test(data)

@@ -132,6 +132,15 @@ def given_items(
     return scan(*inputs or ["-"], text_column=text_column, sheet=sheet, label=label)
 
 
+def given_data(
+    data: list[str], text_column: list[str] | None, label_column: str | None, sheet: str | None
+) -> Iterator[rotext.Document]:
+    """The labelled examples of DATA."""
+    return rotext.read(
+        *data, labelled=True, text_column=text_column, label_column=label_column, sheet=sheet
+    )
+
+
 def model_or_starter(path: Path | None, min_precision: float | None = None) -> rotext.Classifier:
     if path:
         return rotext.Classifier.load(path, min_precision)

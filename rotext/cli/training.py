@@ -46,9 +46,7 @@ def train(
     from rotext.model.store import check_destination
 
     check_destination(model, force)
-    documents = rotext.read(
-        *data, labelled=True, text_column=text_column, label_column=label_column, sheet=sheet
-    )
+    documents = options.given_data(data, text_column, label_column, sheet)
     with progress_bars():
         classifier = rotext.Classifier.train(
             documents,
@@ -133,9 +131,7 @@ def update(
     """
     classifier = rotext.Classifier.load(model)
     known = classifier.labels
-    documents = rotext.read(
-        *data, labelled=True, text_column=text_column, label_column=label_column, sheet=sheet
-    )
+    documents = options.given_data(data, text_column, label_column, sheet)
     with progress_bars():
         changes = classifier.learn_many(documents, options.workers_for(workers))
     _note_new_labels(known, classifier)

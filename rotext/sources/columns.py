@@ -71,7 +71,7 @@ class Columns:
 
 def header_strength(cells: Sequence[str], options: Options) -> int:
     """2 if these cells name a text and a label column, 1 if a text column alone, else 0."""
-    if not _text_columns(cells, options):
+    if not _text_columns(cells, options.text_column):
         return 0
     return 2 if _label_columns(cells, options) else 1
 
@@ -104,7 +104,7 @@ def with_note_on_title(
 
 
 def _text_column(names: Sequence[str], given: str | None) -> int:
-    if len(found := _text_columns(names, Options(text_column=given))) != 1:
+    if len(found := _text_columns(names, given)) != 1:
         raise _in_doubt("text", given, names, found)
     return found[0]
 
@@ -119,8 +119,8 @@ def _filled(cells: Sequence[str]) -> int:
     return max(compress(count(1), cells), default=0)
 
 
-def _text_columns(names: Sequence[str], options: Options) -> list[int]:
-    return _matching(names, options.text_column, _TEXT_NAMES[:1], _TEXT_NAMES)
+def _text_columns(names: Sequence[str], given: str | None) -> list[int]:
+    return _matching(names, given, _TEXT_NAMES[:1], _TEXT_NAMES)
 
 
 def _label_columns(names: Sequence[str], options: Options) -> list[int]:
@@ -149,7 +149,7 @@ def _in_doubt(role: str, given: str | None, names: Sequence[str], found: list[in
         rivals = quote_names([names[index] for index in found])
         cure = f"name one with --{role}-column, or rename the others"
         return InputError(f"more than one column could hold the {role} ({rivals}); {cure}")
-    if len(names) == 1 and _text_columns(re.split("[,;]", names[0]), Options()):
+    if len(names) == 1 and _text_columns(re.split("[,;]", names[0]), None):
         cure = "part them with Excel's Text to Columns, or give the original file"
         return InputError(f"the columns {quote_names(names)} have been joined into one; {cure}")
     missing = f"no column {given!r}" if given else f"no {role} column"
