@@ -63,7 +63,7 @@ def test_spam_that_lies_among_good_mail_is_moved_with_a_note(account, caplog, da
     assert "learned as spam, but lie among the good mail: 1" in caplog.text
 
 
-def test_mail_in_the_inbox_and_among_the_spam_is_left_as_it_was(account, caplog):
+def test_mail_in_a_folder_and_among_the_spam_is_left_as_it_was(account, caplog):
     model = trained(account)
     append(account / "Facturi", account / "Junk")
     assert model.learn_many(account)[:2] == (0, 0)
@@ -99,7 +99,11 @@ def test_mail_that_was_deleted_follows_its_folder_to_a_new_name(account):
 
 def test_a_few_moves_out_of_a_folder_that_is_not_given_rename_nothing(account):
     model = trained(account)
-    model.learn_many(rotext.read(f"Inbox={account}/Facturi:1", f"Junk={account}/Junk"))
+    bills = (account / "Facturi").read_bytes()
+    (account / "Facturi").write_bytes(bills[: bills.index(b"\nFrom ") + 1])
+    append(account / "Facturi", account / "Inbox")
+    (account / "Facturi").unlink()
+    model.learn_many(account)
     assert model.info()["labels"] == {"Facturi": 41, "Inbox": 75, "Junk": 116}
 
 
