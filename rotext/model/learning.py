@@ -207,7 +207,7 @@ class Keeper:
 def _news(
     records: Records, known: Collection[str], examples: Iterable[Example]
 ) -> dict[bytes, Example]:
-    """Those that the ledger lacks or has under another label. Of repeats, the last counts."""
+    """Those that the ledger lacks or has under another label."""
     labels = Spellings(known)
     spelt = {e.digest: e._replace(label=labels[e.label]) for e in examples}
     return {digest: e for digest, e in spelt.items() if records.label_of(digest) != e.label}

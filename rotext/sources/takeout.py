@@ -12,6 +12,7 @@ from rotext.sources.mail import Item, RawMail
 log = logging.getLogger(__name__)
 
 _SPAM = SpamLabel("Spam")
+# Not the inbox, so that mail which was learned under a label of its own keeps that.
 _GOOD = AccountLabel(INBOX, "All Mail")
 _ENOUGH_TO_TELL = 200
 # The labels are the second field.
