@@ -197,7 +197,7 @@ def export(
 ) -> None:
     """Write a scoring-only model to share.
 
-    It has no ledger, no addresses, and nothing seen in under five examples.
+    It has no ledger, no addresses, and no word from under five senders or texts.
 
     \b
     Example:

@@ -17,11 +17,10 @@ from rotext.model.prediction import Explanation, Prediction
 from rotext.model.records import State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Options, Settings
+from rotext.model.sharing import Censor
 from rotext.model.store import FORMAT, Store
 from rotext.paths import bundled
 from rotext.sources.labels import among, spam_among
-
-_SHARED_FROM_EXAMPLES = 5
 
 
 class Export(NamedTuple):
@@ -129,11 +128,11 @@ class Classifier:
         return self._scoring_copy(replace(self.settings, min_precision=None))
 
     def export(self) -> Export:
-        """A scoring-only model to share: no addresses, and nothing from under five examples."""
+        """A scoring-only model to share: no addresses, and nothing that only a few wrote."""
         self.refresh()
         examples, _ = self._keeper.ledger()
         original = self._scorer().best_labels(examples)
-        fit = Fit.train(examples, self.settings, _SHARED_FROM_EXAMPLES)
+        fit = Fit.train(examples, self.settings, Censor(examples))
         if not fit or not len(fit.method.keys):
             raise ModelError("too few examples share any word for an export; learn more first")
         exported = Scorer(fit, self.settings).best_labels(examples)

@@ -1,6 +1,5 @@
 """Everything that scoring needs, and how a ledger's examples become it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
@@ -12,13 +11,11 @@ from rotext.bayes.gated import Gated
 from rotext.bayes.table import Method
 from rotext.model.glossary import Glossary
 from rotext.model.ledger import Example, batched_bags
-from rotext.model.reader import Reader, trait_form
+from rotext.model.reader import Reader
 from rotext.model.settings import Settings
+from rotext.model.sharing import FEWEST_SOURCES, Censor
 from rotext.progress import working
 from rotext.sources.labels import spam_among
-from rotext.sources.traits import PERSONAL_KINDS
-
-_PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 
 
 @dataclass(frozen=True)
@@ -29,12 +26,9 @@ class Fit:
 
     @classmethod
     def train(
-        cls, examples: Iterable[Example], settings: Settings, min_examples: int | None = None
+        cls, examples: Iterable[Example], settings: Settings, censor: Censor | None = None
     ) -> Self | None:
-        """None if there are not yet two labels. The order of the examples does not matter.
-
-        With `min_examples`, for sharing, addresses and whatever is rarer than that are left out.
-        """
+        """None if there are not yet two labels. The order of the examples does not matter."""
         from rotext.bayes.train_classic import train_classic
         from rotext.bayes.train_gated import train_gated
         from rotext.bayes.train_weighted import train_weighted
@@ -46,11 +40,11 @@ class Fit:
         numbers = {label: number for number, label in enumerate(labels)}
         truths = np.array([numbers[example.label] for example in ordered])
         reader = Reader(settings, Glossary(), keep_meanings=True)
-        forms, least = reader.forms, min_examples or 1
+        forms, least = reader.forms, FEWEST_SOURCES if censor else 1
 
         def batches() -> Iterator[Bags]:
             unpacked = (Bags.unpack(forms, batch) for batch in batched_bags(ordered))
-            return _without_addresses(unpacked) if min_examples else unpacked
+            return censor.censored(unpacked) if censor else unpacked
 
         spam = spam_among(labels, settings.spam_label)
         # Spam is purged and mail is kept, so a mailbox does not show how much of each comes.
@@ -64,13 +58,8 @@ class Fit:
             else:
                 method = train_weighted(batches(), forms, truths, least, is_sample).method
         meanings = reader.meanings.new
-        if min_examples:
-            seen = Counter(form for example in ordered for form in example.bag.forms.split("\n"))
-            meanings = {
-                form: meaning
-                for form, meaning in meanings.items()
-                if seen[form] >= min_examples and not _is_address(form)
-            }
+        if censor:
+            meanings = {form: meanings[form] for form in filter(censor.may_name, meanings)}
         return cls(tuple(labels), method, Glossary().extended(meanings))
 
     def learn(self, example: Example, settings: Settings) -> Self:
@@ -99,15 +88,3 @@ class Fit:
         return replace(
             self, labels=labels, method=self.method.without_label(self.labels.index(label))
         )
-
-
-def _is_address(form: str) -> bool:
-    """A mail address, or a header feature that names a person."""
-    return (len(form) > 1 and "@" in form) or form.startswith(_PERSONAL)
-
-
-def _without_addresses(batches: Iterable[Bags]) -> Iterator[Bags]:
-    is_address = bytearray()
-    for bags in batches:
-        is_address.extend(map(_is_address, bags.forms.since(len(is_address))))
-        yield bags.without(np.array(is_address, bool))

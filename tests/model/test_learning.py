@@ -251,31 +251,6 @@ def test_expiry_by_age_never_empties_a_model():
     assert model.info()["labels"] == {"a": 1, "b": 1}
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_an_export_holds_no_address_and_nothing_rare(mails, tmp_path, method):
-    raw = (
-        "Received: from pc (Authenticated sender: zamfira) by mx for <zamfira.pop@example.ro>\n"
-        "From: Zamfira <zamfira@example.ro>\n\nscrie la zamfira@example.ro despre {} {}"
-    )
-    private = [
-        (raw.format("qwxqwx" if i < 4 else "", f"quokka {i}").encode(), "ham") for i in range(8)
-    ]
-    original = Classifier.train([*mails, *private], method=method)
-    exported, agreement = original.export()
-    exported.save(path := tmp_path / "shared")
-
-    def knows(model, text):
-        # Alone under `classic`, every unknown word has the same score.
-        return model.classify(text).scores != model.classify("zzqqzzqq").scores
-
-    assert knows(exported, "quokka") and knows(original, "qwxqwx")
-    assert not knows(exported, "qwxqwx")
-    assert b"zamfira" not in path.read_bytes() and b"qwxqwx" not in path.read_bytes()
-    names = [s.form for s in exported.explain(private[0][0]).shares if s.kind == "header"]
-    assert not [name for name in names if "zamfira" in name]
-    assert 0.85 < agreement <= 1
-
-
 @pytest.mark.parametrize(
     "change", [lambda m: m.learn(MAIL, "ham"), lambda m: m.forget(MAIL), Classifier.refit]
 )

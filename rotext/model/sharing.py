@@ -1,0 +1,58 @@
+"""What a model may still know when it is given to others."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from rotext.bayes.bags import Bags
+from rotext.bayes.forms import MARKERS, TRAIT
+from rotext.model.ledger import Example
+from rotext.model.reader import trait_form
+from rotext.sources.traits import PERSONAL_KINDS
+
+FEWEST_SOURCES = 5
+
+_PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
+_SENDER = re.compile(f"\n{trait_form('from:')}(.*@.*)")
+
+
+class Censor:
+    """A word of a mail needs several senders, as replies and monthly bills repeat what is private.
+
+    Anything else needs several examples. A text's rare word still counts towards its pieces.
+    """
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._sources = Counter[str]()
+        self._mailed: set[str] = set()
+        by_sender = defaultdict[str | None, list[str]](list)
+        for example in examples:
+            sender = _SENDER.search(example.bag.forms)
+            by_sender[sender[1] if sender else None].append(example.bag.forms)
+        for address, bags in by_sender.items():
+            counts = Counter(form for forms in bags for form in forms.split("\n"))
+            # An address that most mail comes from, such as a contact form's, stands for many.
+            if address and 2 * len(bags) <= len(examples):
+                words = {form: 1 for form in counts if form[0] != TRAIT and form not in MARKERS}
+                self._mailed.update(words)
+                counts = Counter(dict(counts) | words)
+            self._sources.update(counts)
+
+    def may_name(self, form: str) -> bool:
+        return self._sources[form] >= FEWEST_SOURCES and not _is_address(form)
+
+    def censored(self, batches: Iterable[Bags]) -> Iterator[Bags]:
+        is_private = bytearray()
+        for bags in batches:
+            is_private.extend(map(self._is_private, bags.forms.since(len(is_private))))
+            yield bags.without(np.array(is_private, bool))
+
+    def _is_private(self, form: str) -> bool:
+        return not self.may_name(form) if form in self._mailed else _is_address(form)
+
+
+def _is_address(form: str) -> bool:
+    """A mail address, or a header feature that names a person."""
+    return (len(form) > 1 and "@" in form) or form.startswith(_PERSONAL)
