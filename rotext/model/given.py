@@ -33,12 +33,17 @@ def as_item(given: Given) -> Item:
 
     if isinstance(given, Message):
         return RawMail(_bytes_of(given))
-    if given is None or (isinstance(given, float) and given != given):
+    if is_missing(given):
         raise UsageError(f'a text is missing ({given}); leave it out, or give "" for it')
     raise UsageError(
         f"a {type(given).__name__} is not a document; give a text, a mail's bytes, "
         "or what rotext.read() yields for a file"
     )
+
+
+def is_missing(value: object) -> bool:
+    """As a data frame marks an empty cell."""
+    return value is None or (isinstance(value, float) and value != value)
 
 
 def _bytes_of(message: Message) -> bytes:
@@ -69,6 +74,8 @@ def as_document(given: Given, label: str | None = None) -> Document:
 def labelled(data: Data) -> Iterator[Document]:
     if isinstance(data, str | os.PathLike):
         return read(data, labelled=True)
+    if hasattr(data, "columns"):
+        raise UsageError("a data frame is no list of examples; give zip(its texts, its labels)")
     return data if isinstance(data, Documents) else map(_labelled_document, data)
 
 
@@ -78,7 +85,9 @@ def _labelled_document(example: Document | tuple[Given, str]) -> Document:
             return example
         case [given, str(label)]:
             return as_document(given, label)
+        case [_, label]:
+            raise UsageError(f"the label {label!r:.60} is not a string; give labels as strings")
     raise UsageError(
-        f"{example!r:.60} is not an example; give (text, label) pairs whose labels "
-        "are strings, labelled Documents, or a path"
+        f"{example!r:.60} is not an example; "
+        "give (text, label) pairs, labelled Documents, or a path"
     )

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from rotext.errors import InputError, UsageError
 from rotext.model.classifier import Classifier
-from rotext.model.given import Given, as_items
+from rotext.model.given import Given, as_items, is_missing
 from rotext.sources.labels import Spellings, label_key
 
 
@@ -31,9 +31,10 @@ class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.pieces = pieces
 
     def fit(self, X: Iterable[Given], y: ArrayLike) -> Self:
-        classes, examples = _classes(y), _examples(X, y)
-        self.classifier_ = Classifier.train(examples, **self.get_params())
-        self.classes_ = classes
+        classes = _classes(y)
+        names = _names(classes)
+        self.classifier_ = Classifier.train(_examples(X, y, names), **self.get_params())
+        self.classes_, self._names = classes, names
         return self
 
     def partial_fit(
@@ -44,12 +45,14 @@ class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         all_classes = _classes(y, *known, *([] if classes is None else [classes]))
         if not known:
             self.classifier_ = Classifier(**self.get_params())
-        examples = _examples(X, y)
+        # True, 1 and 1.0 are one class, which keeps its first name.
+        names = _names(all_classes) | (self._names if known else {})
+        examples = _examples(X, y, names)
         _refuse_other_names(self.classifier_, {label for _, label in examples})
         self.classifier_.learn_many(examples)
         if self.classifier_.refit_due:
             self.classifier_.refit()
-        self.classes_ = all_classes
+        self.classes_, self._names = all_classes, names
         return self
 
     def predict(self, X: Iterable[Given]) -> NDArray[Any]:
@@ -60,7 +63,7 @@ class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Iterable[Given]) -> NDArray[np.float64]:
         """A class with no example yet has probability 0."""
         check_is_fitted(self)
-        names = list(map(str, self.classes_))
+        names = [self._names[each] for each in self.classes_]
         if strangers := sorted(set(self.classifier_.labels) - set(names)):
             raise UsageError(f"{strangers[0]!r} is not among classes_; teach it with partial_fit")
         rows: list[list[float]] = []
@@ -78,6 +81,8 @@ class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _classes(*labels: ArrayLike) -> NDArray[Any]:
+    if any(map(is_missing, np.asarray(labels[0], object).ravel())):
+        raise UsageError("a label is missing; leave its example out")
     check_classification_targets(labels[0])
     classes: NDArray[Any] = unique_labels(*map(column_or_1d, labels))
     names = list(map(str, classes))
@@ -87,6 +92,10 @@ def _classes(*labels: ArrayLike) -> NDArray[Any]:
             "tidy them, or number them with LabelEncoder"
         )
     return classes
+
+
+def _names(classes: NDArray[Any]) -> dict[Any, str]:
+    return {each: str(each) for each in classes}
 
 
 def _refuse_other_names(classifier: Classifier, labels: set[str]) -> None:
@@ -100,8 +109,8 @@ def _refuse_other_names(classifier: Classifier, labels: set[str]) -> None:
             )
 
 
-def _examples(X: Iterable[Given], y: ArrayLike) -> list[tuple[Given, str]]:
+def _examples(X: Iterable[Given], y: ArrayLike, names: dict[Any, str]) -> list[tuple[Given, str]]:
     documents, labels = list(as_items(X)), column_or_1d(y)
     if len(documents) != len(labels):
         raise UsageError(f"X has {len(documents)} texts and y has {len(labels)} labels; match them")
-    return list(zip(documents, map(str, labels), strict=True))
+    return list(zip(documents, map(names.__getitem__, labels), strict=True))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import batched
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from spacy.scorer import Scorer
@@ -61,4 +62,15 @@ class ClassifierComponent:
 
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> Self:
         self._classifier = Classifier.load(Path(path) / _FILE_NAME)
+        return self
+
+    def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
+        with TemporaryDirectory() as folder:
+            self.to_disk(folder)
+            return Path(folder, _FILE_NAME).read_bytes()
+
+    def from_bytes(self, data: bytes, exclude: Iterable[str] = ()) -> Self:
+        with TemporaryDirectory() as folder:
+            (path := Path(folder, _FILE_NAME)).write_bytes(data)
+            self._classifier = Classifier.load(path).scoring_only()
         return self

@@ -75,6 +75,8 @@ def test_misuse():
         (["a"], [0, 1], "1 texts"),
         ("ab", [0, 1], "many documents"),
         (["a", "b"], ["x", "X"], "one label to rotext"),
+        (["a", "b", "c"], ["x", "y", float("nan")], "label is missing"),
+        (["a", "b", "c"], ["x", "y", None], "label is missing"),
     ]:
         with pytest.raises(UsageError, match=message):
             RotextClassifier().fit(texts, labels)
@@ -85,3 +87,10 @@ def test_a_later_class_is_not_merged_into_another_in_silence():
     with pytest.raises(UsageError, match="'spam' means 'junk'"):
         estimator.partial_fit(["loterie"], ["spam"])
     assert estimator.classes_.tolist() == ["ham", "junk"]
+
+
+@pytest.mark.parametrize(("first", "later"), [([True, False], 1), ([1, 0], 1.0), ([1.0, 0.0], 1)])
+def test_equal_labels_of_two_types_are_one_class(first, later):
+    estimator = RotextClassifier().fit(["bun", "prost"], first).partial_fit(["excelent"], [later])
+    assert estimator.predict(["excelent", "prost"]).tolist() == [1, 0]
+    assert len(estimator.classifier_.labels) == 2

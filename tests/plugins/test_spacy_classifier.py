@@ -53,3 +53,10 @@ def test_other_users_of_spacy_import_next_to_nothing_of_ours():
     code = "import spacy, sys; spacy.blank('en'); print(*[m for m in sys.modules if 'rotext' in m])"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert set(loaded) == {"rotext", "rotext.plugins", "rotext.plugins.factories"}
+
+
+def test_its_bytes_hold_the_model(nlp, model_file):
+    expected, data = [doc.cats for doc in nlp.pipe(TEXTS)], nlp.to_bytes()
+    Classifier.train([("a", "x"), ("b", "y")]).save(model_file, overwrite=True)
+    restored = type(nlp).from_config(nlp.config).from_bytes(data)
+    assert [doc.cats for doc in restored.pipe(TEXTS)] == expected
