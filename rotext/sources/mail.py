@@ -12,6 +12,7 @@ from rotext.sources.traits import folded_mailbox, traits_of
 
 # A stranger could make every word a new guess, which is slow.
 _LONGEST_RESTORED = 50_000
+_ONE_WORD_FIELDS = {"from", "to", "cc", "subject", "date", "received"}
 
 
 class RawMail(NamedTuple):
@@ -29,7 +30,7 @@ def parse_mail(raw: bytes, id: str = "", label: str | None = None, dated: bool =
     """Read one mail, however damaged. Raises InputError only past a limit."""
     if len(raw) > MAX_MESSAGE_BYTES:
         raise too_large()
-    message = _without_report(open_message(raw))
+    message = _without_report(_opened(raw))
     headers, body = message.headers, read_body(message)
     name, sender = folded_mailbox(headers.raw("from"))
     subject, text = _restored(subject_of(headers), body.text)
@@ -55,6 +56,14 @@ def load(item: Item, dated: bool = True) -> Document:
         return parse_mail(*item, dated)
     except InputError as error:
         return Document("", item.label, item.id, error=str(error))
+
+
+def _opened(raw: bytes) -> Part:
+    """A text that begins like `Felicitări: ...` has no header, and is all body."""
+    message = open_message(raw)
+    names = message.headers.names
+    is_mail = not names or any("-" in name or name in _ONE_WORD_FIELDS for name in names)
+    return message if is_mail else Part(b"\n" + raw)
 
 
 def _restored(subject: str, text: str) -> tuple[str, str]:

@@ -435,3 +435,8 @@ def test_a_rare_charset_and_one_that_passes_for_utf8(label, codec, text):
     assert (
         parse_mail(part(f"text/plain; charset={label}".encode(), text.encode(codec))).text == text
     )
+
+
+@pytest.mark.parametrize("text", ["Felicitări: ați câștigat", "Atentie: prost\n\nnu luați"])
+def test_a_text_that_starts_like_a_header_is_all_body(text):
+    assert parse_mail(text.encode()).text == text
