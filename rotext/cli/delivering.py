@@ -75,4 +75,6 @@ def serve(
         sys.stderr.reconfigure(line_buffering=True, write_through=False)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: server.stop())
+    # It tells spamd to reload, which this server does unasked.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     server.run()

@@ -44,7 +44,7 @@ def pass_mail(judge: Callable[[bytes], Verdict]) -> NoReturn:
         if verdict.error:
             note(f"the mail passed without a verdict: {verdict.error}")
     except Exception as error:
-        note(f"the mail was not passed on ({error}); try again later")
+        note(f"the mail was not passed on ({str(error) or type(error).__name__}); try again later")
     finally:
         os._exit(status)
 

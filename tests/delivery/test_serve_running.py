@@ -119,6 +119,13 @@ def test_dead_children_are_replaced_and_none_outlives_the_server(
         until(lambda: is_refused(server))
 
 
+def test_the_signal_that_reloads_spamd_does_no_harm(serving, model_file, new_mail):
+    with serving("serve", "-m", model_file, *LOOPBACK, "--allow-tell") as server:
+        os.killpg(server.process.pid, signal.SIGHUP)
+        assert server.spamc(new_mail, "-L", "ham") == LEARNED
+        assert server.process.poll() is None
+
+
 def test_tell_learns_moves_and_forgets(serving, model_file, new_mail, until):
     stored = rotext.Classifier.load(model_file)
     with serving("serve", "-m", model_file, *LOOPBACK, "--allow-tell") as server:
