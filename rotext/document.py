@@ -45,6 +45,11 @@ class Document:
         """Everything that holds words: the subject, then the text."""
         return f"{self.subject}\n{self.text}" if self.subject else self.text
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it was read, and has neither words nor a sender."""
+        return not (self.error or self.content.strip() or self.sender)
+
 
 def encodable(text: str) -> str:
     """Without the lone surrogates that JSON, UTF-7 and file names can hold."""

@@ -19,5 +19,5 @@ class ModelError(RotextError):
     """The model is missing or damaged, or cannot do what was asked."""
 
 
-def quote_names(names: Sequence[str]) -> str:
-    return ", ".join(repr(name[:30]) for name in names[:12]) + (", ..." if names[12:] else "")
+def quote_names(names: Sequence[str], most: int = 12) -> str:
+    return ", ".join(repr(name[:30]) for name in names[:most]) + (", ..." if names[most:] else "")

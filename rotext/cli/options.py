@@ -82,7 +82,7 @@ Inputs = Annotated[
         help="Text files, mails, mailboxes, folders or tables. By default, standard input.",
     ),
 ]
-Text = Annotated[str | None, text_option("TEXT", "A text, in place of INPUT.", "--text", "-t")]
+Text = Annotated[list[str] | None, text_option("TEXT", "A text in place of INPUT.", "--text", "-t")]
 Model = Annotated[Path, model_option("The model.")]
 ModelOrStarter = Annotated[
     Path | None, model_option("The model. By default, the starter spam model.")
@@ -115,7 +115,7 @@ Sheet = Annotated[str | None, text_option("NAME", "A workbook's sheet.")]
 
 def given_items(
     inputs: list[str] | None,
-    text: str | None,
+    texts: list[str] | None,
     text_column: list[str] | None = None,
     sheet: str | None = None,
     label: str | None = None,
@@ -123,10 +123,12 @@ def given_items(
     """What INPUT, --text or standard input holds. Mail is not parsed yet."""
     from rotext.sources import scan
 
-    if text is not None:
+    if texts:
         if inputs:
             raise UsageError("INPUT and --text were both given; give one of them")
-        return iter([rotext.Document(text, label, "text")])
+        for name in filter(os.path.isfile, texts):
+            note(f"--text gives the words {name!r}; to read that file, leave out --text")
+        return (rotext.Document(text, label, "text") for text in texts)
     if not inputs and sys.stdin.isatty():
         raise UsageError("there is no input; give a file, --text TEXT, or pipe something in")
     return scan(*inputs or ["-"], text_column=text_column, sheet=sheet, label=label)

@@ -43,7 +43,7 @@ def train(
     Example:
       rotext train spam=junk.mbox ham=inbox.mbox --model mail.rotext
     """
-    from rotext.model.store import check_destination
+    from rotext.model.saving import check_destination
 
     check_destination(model, force)
     documents = options.given_data(data, text_column, label_column, sheet)
@@ -90,14 +90,9 @@ def learn(
     Example:
       rotext learn spam missed.eml --model mail.rotext
     """
-    from rotext.model.store import ModelExistsError
+    from rotext.model.saving import ModelExistsError
 
-    if not label.strip():
-        raise UsageError("the label is empty; give one such as spam")
-    # A mailbox may well be named for its label, but not with a suffix.
-    is_file = any(map(os.path.isfile, (label, label.rpartition(":")[0])))
-    if is_file and ((not inputs and text is None) or "." in label or ":" in label):
-        raise UsageError(f"{label} is a file; the label comes first: rotext learn LABEL {label}")
+    _check_label(label, has_input=bool(inputs or text))
     classifier = rotext.Classifier.load(model) if model.exists() else None
     documents = _readable(options.given_items(inputs, text, text_column, sheet, label))
     with progress_bars():
@@ -203,7 +198,7 @@ def export(
     Example:
       rotext export shared.rotext --model mail.rotext
     """
-    from rotext.model.store import check_destination
+    from rotext.model.saving import check_destination
     from rotext.sources.charsets import printable
 
     classifier = rotext.Classifier.load(model)
@@ -218,6 +213,18 @@ def export(
     _print_result({"path": path, "agreement": agreement}, summary, format)
 
 
+def _check_label(label: str, has_input: bool) -> None:
+    if not label.strip():
+        raise UsageError("the label is empty; give one such as spam")
+    meant, _, path = label.partition("=")
+    if os.path.exists(path):  # noqa: PTH110 (Path's takes "" for this folder)
+        raise UsageError(f"the label stands alone here: rotext learn {meant} {path}")
+    # A mailbox may well be named for its label, but not with a suffix.
+    is_file = any(map(os.path.isfile, (label, label.rpartition(":")[0])))
+    if is_file and (not has_input or "." in label or ":" in label):
+        raise UsageError(f"{label} is a file; the label comes first: rotext learn LABEL {label}")
+
+
 def _readable(items: Iterator[Item]) -> Iterator[rotext.Document]:
     from rotext.sources import load
 
@@ -225,11 +232,11 @@ def _readable(items: Iterator[Item]) -> Iterator[rotext.Document]:
     for document in map(load, items):
         if document.error:
             note(f"{document.id} is skipped: {document.error}")
-        elif document.content.strip() or document.sender:
+        elif document.is_empty:
+            note(f"{document.id} is skipped: it is empty")
+        else:
             found += 1
             yield document
-        else:
-            note(f"{document.id} is skipped: it is empty")
     if not found:
         raise InputError("the input holds no text or mail that can be read; nothing was changed")
 

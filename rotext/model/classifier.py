@@ -64,10 +64,12 @@ class Classifier:
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
         """A model that has no file yet moves into this one; any other is copied there."""
+        from rotext.model.saving import save
+
         path = Path(path)
         if self.path and path.exists() and path.samefile(self.path):
             return
-        self._keeper.store.copy_to(path, overwrite)
+        save(self._keeper.store, path, overwrite, is_private=self.has_ledger)
         if not self.path:
             self._keeper.store = Store(path)
 
@@ -86,7 +88,9 @@ class Classifier:
 
     def learn(self, document: Given, label: str) -> Changes:
         """Takes effect at once. A known document changes nothing, or moves to the new label."""
-        return self.learn_many([(document, label)])
+        if (loaded := as_document(document)).is_empty:
+            raise InputError(f"{loaded.id or 'the document'} is empty; give a text or a whole mail")
+        return self.learn_many([(loaded, label)])
 
     def learn_many(self, data: Data, workers: int = 1) -> Changes:
         """Reads all the data first, so that bad input changes nothing."""
@@ -100,7 +104,7 @@ class Classifier:
         return self.forget_many([document])
 
     def forget_many(self, documents: Iterable[Given]) -> Changes:
-        return self._keeper.forget(list(self._digests(documents)))
+        return self._keeper.forget(set(self._digests(documents)))
 
     def learned_labels(self, documents: Iterable[Given]) -> list[str | None]:
         """The label that each document was learned under, if the ledger holds it."""

@@ -76,7 +76,7 @@ class Keeper:
             self._refit_if_quick(corrections)
         return changes
 
-    def forget(self, digests: Sequence[bytes]) -> Changes:
+    def forget(self, digests: Collection[bytes]) -> Changes:
         with self._editing() as edit:
             forgotten = _withdraw(edit, digests)
             edit.state.forgotten += forgotten
@@ -222,9 +222,9 @@ def _check_new_labels(known: Collection[str], examples: Iterable[Example]) -> No
 def _check_labels_left(
     known: Mapping[str, int], examples: Iterable[Example], old_labels: Iterable[str]
 ) -> None:
-    """A whole account under one label, or the wrong column of labels, would undo the training."""
+    """A whole account under one label, or labels that are swapped, would undo the training."""
     moved, given = Counter(old_labels), {example.label for example in examples}
-    emptied = {old for old in moved.keys() - given if moved[old] >= _NEARLY_ALL * known[old]}
+    emptied = {old for old in moved if moved[old] >= _NEARLY_ALL * known[old]}
     left = len({*known, *given} - emptied)
     is_lumped = len(given) == 1 and left < max(2, len(known) - 1)
     if moved.total() > _FEW and emptied and (is_lumped or 1 < len(emptied) == len(known)):

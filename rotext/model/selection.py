@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from rotext.document import Document, SpamLabel
+from rotext.errors import InputError, quote_names
 from rotext.model.account import homes, inbox_among, without_unfiled
 from rotext.model.ledger import Example, as_examples, check_labels
 from rotext.model.settings import Settings
@@ -70,7 +71,12 @@ def each_once(
             firsts[digest] = firsts[digest]._replace(label=home[digest])
         else:
             del firsts[digest]
-            conflicts.append(f"{names[digest]} ({', '.join(labels)})")
+            conflicts.append(f"{names[digest]} ({quote_names(labels, _NAMED_CONFLICTS)})")
+    if len(conflicts) > 1 and not firsts:
+        raise InputError(
+            f"every example stands under several labels, such as {conflicts[0]}; "
+            "check that texts and labels are not swapped, and that no input is given twice"
+        )
     if conflicts:
         log.warning(
             "examples that stand under two labels and are left out: %d: %s%s",

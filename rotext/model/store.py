@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import stat
 import threading
 import weakref
 from collections.abc import Iterator
@@ -13,17 +12,17 @@ from typing import Self
 from rotext.errors import ModelError
 from rotext.model.records import SCHEMA, Records, State
 from rotext.paths import DENIED, is_denied
-from rotext.sources.kinds import is_users_data
 
 FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"RoTx")
 _PATIENCE_SECONDS = 120
 _NOT_A_MODEL = "is not a rotext model; give a file that `rotext train` wrote"
 _DAMAGED = "is damaged; restore it from a backup or train it again"
-_READ_ONLY = "cannot be changed; run as a user who may write to it and to its folder"
+_WRITER = "a user who may write to it and to its folder"
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: _NOT_A_MODEL,
-    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_READONLY: f"cannot be changed; run as {_WRITER}",
+    sqlite3.SQLITE_READONLY_ROLLBACK: f"is in mid-change; open it once as {_WRITER}",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened; check its permissions and its folder's",
     sqlite3.SQLITE_FULL: "is unchanged, because the disk is full; free some space and try again",
     sqlite3.SQLITE_IOERR: "is unchanged after a disk error; check for free space and try again",
@@ -77,42 +76,8 @@ class Store:
             self._check_format(connection)
             yield Records(connection)
 
-    def copy_to(self, path: Path, overwrite: bool) -> None:
-        """An interruption leaves what was there before."""
-        check_destination(path, overwrite)
-        try:
-            if overwrite and _is_model(path):
-                # In place: whoever is writing to the old file must not write into a void.
-                if path.stat().st_mode & stat.S_IRWXO:
-                    path.chmod(0o600)
-                try:
-                    self._back_up(path, path)
-                finally:
-                    _is_model(path)  # Reading rolls back a failed copy, which not all readers may.
-            else:
-                self._create(path, overwrite)
-        except OSError as error:
-            raise ModelError(f"{path} cannot be written: {error.strerror}") from None
-
-    def _create(self, path: Path, overwrite: bool) -> None:
-        import tempfile
-
-        handle, name = tempfile.mkstemp(".tmp", f".{path.name}.", path.parent)
-        os.close(handle)
-        draft = Path(name)
-        try:
-            self._back_up(draft, path)
-            try:
-                # Unlike a rename, a link fails if another process has just made the model.
-                path.hardlink_to(draft)
-            except OSError:
-                check_destination(path, overwrite)
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-            Path(f"{name}-journal").unlink(missing_ok=True)
-
-    def _back_up(self, file: Path, shown: Path) -> None:
+    def copy_into(self, file: Path, shown: Path) -> None:
+        """In one transaction. An error names the file as `shown`."""
         with self._connection() as source, _explained(shown), closing(_open(file)) as target:
             source.backup(target)
 
@@ -144,32 +109,6 @@ class Store:
             raise ModelError(f"{self.name} is from before rotext's first release; train it again")
 
 
-class ModelExistsError(ModelError):
-    """Saving would have replaced a file."""
-
-
-def check_destination(path: Path, overwrite: bool) -> None:
-    """Fails if a model cannot be saved there, so that callers can ask before long work."""
-    if is_denied(path):
-        raise ModelError(f"{path}: {DENIED}")
-    if path.is_dir():
-        raise ModelError(f"{path} is a folder; give the model a file name")
-    if not path.parent.is_dir():
-        raise ModelError(f"the folder {path.parent} does not exist; create it first")
-    if path.exists() and not overwrite:
-        raise ModelExistsError(
-            f"{path} already exists and may hold corrections; choose another name, "
-            "or replace it with --force (in Python, overwrite=True)"
-        )
-    if path.exists() and not path.is_file():
-        raise ModelError(f"{path} is not a regular file; give the model another name")
-    # In this order: closing a model that was opened as a plain file would drop SQLite's locks.
-    if path.exists() and not _is_model(path) and is_users_data(path):
-        raise ModelError(f"{path} holds data, and no model; give the model another name")
-    if not os.access(path.parent, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
-        raise ModelError(f"{path} cannot be written; choose a folder that this user may write to")
-
-
 def _connect(address: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
         address, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True
@@ -188,7 +127,7 @@ def _has_our_mark(connection: sqlite3.Connection) -> bool:
     return bool(connection.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID)
 
 
-def _is_model(path: Path) -> bool:
+def is_model(path: Path) -> bool:
     try:
         with closing(_open(path)) as connection:
             return _has_our_mark(connection)
@@ -201,5 +140,6 @@ def _explained(path: Path | str) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        raise ModelError(f"{path} {_CAUSES.get(code, _DAMAGED)}") from error
+        code = getattr(error, "sqlite_errorcode", 0)
+        cause = _CAUSES.get(code) or _CAUSES.get(code & 0xFF, _DAMAGED)
+        raise ModelError(f"{path} {cause}") from error

@@ -81,6 +81,9 @@ def find_columns(names: tuple[str, ...], options: Options) -> Columns:
     """Raises InputError if the text column, or a label column that is needed, is in doubt."""
     texts = [_text_column(names, given) for given in (*options.more_text, options.text_column)]
     labels = [index for index in _label_columns(names, options) if index not in texts]
+    if options.label_column and not labels and _label_columns(names, options):
+        cure = "name another with --label-column or --text-column"
+        raise InputError(f"the column {options.label_column!r} would be text and label; {cure}")
     if len(labels) != 1 and (options.label_column or (options.labelled and labels)):
         raise _in_doubt("label", options.label_column, names, labels)
     label = labels[0] if len(labels) == 1 else None

@@ -48,7 +48,7 @@ def read(
     label_column: Column | None = None,
     sheet: str | None = None,
 ) -> Iterator[Document]:
-    """Stream the texts, table rows and mails of the inputs, in a stable order.
+    """Stream the texts, table rows and mails of the inputs, once and in a stable order.
 
     An input is a file, `FILE:N`, `FILE#SHEET`, a folder, "-" for standard input, the name of a
     corpus, `imaps://user@host[:port][/folder]`, or `LABEL=INPUT`. Several text columns are joined.
@@ -74,13 +74,19 @@ def scan(
     With a `label`, each input is read as `LABEL=INPUT`.
     """
     found = (source for given in inputs for source in resolve(os.fspath(given), labelled))
-    sources = [source._replace(label=label or source.label) for source in found]
+    sources = [_under(label, source) if label else source for source in found]
     if sum(source.name == STANDARD_INPUT for source in sources) > 1:
         raise UsageError("standard input can be read only once; give - once")
     columns = text_column if isinstance(text_column, list | tuple) else [text_column]
     *more_text, text = [str(column) for column in columns if column is not None] or [""]
     labels = None if label_column is None else str(label_column)
     return _scan_all(sources, Options(labelled, text or None, labels, sheet, tuple(more_text)))
+
+
+def _under(label: str, source: Source) -> Source:
+    if source.label and label_key(source.label) != label_key(label):
+        raise UsageError(f"{source.name} is given as {label} and as {source.label}; give one label")
+    return source._replace(label=label)
 
 
 def _scan_all(sources: list[Source], options: Options) -> Iterator[Item]:

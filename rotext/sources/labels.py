@@ -44,7 +44,7 @@ def means_ham(label: str) -> bool:
 class Spellings(dict[str, str]):
     """Maps each spelling of a label to the first one that was asked for.
 
-    All spam folders are one label. Given a model's labels and its `spam_label`, the names `spam`,
+    All spam folders are one label. Given a model's labels and its `spam_label`, `spam`, `Junk`,
     `ham` and `Inbox` stand for its labels of that meaning, and an account's folders keep theirs.
     """
 
@@ -53,7 +53,7 @@ class Spellings(dict[str, str]):
         hams = among(known, HAM_NAMES)
         self._folders = {key for key, label in self._by_key.items() if label not in hams}
         if spam_label:
-            self._by_key.setdefault("spam", spam_label)
+            self._by_key = dict.fromkeys(map(label_key, SPAM_NAMES), spam_label) | self._by_key
         for name in ("ham", "inbox") if hams else ():
             self._by_key.setdefault(name, hams[0])
 

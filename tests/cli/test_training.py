@@ -174,3 +174,27 @@ def test_update_learns_a_corrected_table_by_its_own_labels(cli, tmp_path):
     assert done.stdout == "learned 1, moved 1, already known 2\n"
     assert "neutru is a new label, beside neg, pos" in done.stderr
     assert cli.json("info", "-m", model)["labels"] == {"neg": 2, "neutru": 1, "pos": 1}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([f"spam={PRIZE}"], "the label stands alone"),
+        (["ham", f"spam={PRIZE}"], "given as ham and as spam"),
+    ],
+)
+def test_learn_refuses_the_syntax_of_train(cli, model_file, arguments, message):
+    before = model_file.read_bytes()
+    assert message in cli.error("learn", *arguments, "-m", model_file, input="salut", status=2)
+    assert model_file.read_bytes() == before
+
+
+def test_every_text_is_learned_and_a_files_name_is_pointed_out(cli):
+    done = cli("learn", "spam", "--text", "unu doi", "--text", PRIZE, "-m", "m")
+    assert "learned 2" in done.stdout and "leave out --text" in done.stderr
+
+
+def test_one_column_cannot_be_text_and_label(cli):
+    (cli.folder / "in.csv").write_text("Mesaj,Etichetă\na,x\nb,y\n")
+    error = cli.error("train", "in.csv", "-m", "m", "--label-column", "Mesaj")
+    assert "'Mesaj' would be text and label" in error

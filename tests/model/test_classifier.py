@@ -222,7 +222,7 @@ def test_repeats_count_once_and_conflicts_are_left_out(caplog):
     extra = [("cumparati, cumparati  PASTILELE", " Spam"), ("salut", "spam"), ("Salut", "ham")]
     assert Classifier.train(TINY + extra).info()["labels"] == {"ham": 1, "spam": 1}
     assert "count once: 1" in caplog.text
-    assert "left out: 1: 'Salut' (spam, ham)" in caplog.text
+    assert "left out: 1: 'Salut' ('spam', 'ham')" in caplog.text
 
 
 @pytest.mark.parametrize("size", [5, 10, 20])

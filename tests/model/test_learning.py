@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rotext import Classifier, Document, ModelError, UsageError
+from rotext import Classifier, Document, InputError, ModelError, UsageError
 from rotext.model.fit import Fit
 from rotext.model.learning import Changes
 from rotext.model.settings import METHODS
@@ -257,3 +257,28 @@ def test_expiry_by_age_never_empties_a_model():
 def test_a_scoring_only_model_refuses_changes(trained, change):
     with pytest.raises(ModelError, match="scoring-only"):
         change(trained.scoring_only())
+
+
+@pytest.mark.parametrize("name", ["Junk", "junk e-mail"])
+def test_a_spam_folders_name_means_the_spam_label(model_file, name):
+    model = Classifier.load(model_file)
+    model.learn(MAIL, name)
+    assert model.labels == ("ham", "spam") and model.learned_labels([MAIL]) == ["spam"]
+
+
+def test_swapped_labels_are_refused(model_file, mails):
+    model = Classifier.load(model_file)
+    with pytest.raises(UsageError, match="nearly all examples from 'ham', 'spam'"):
+        model.learn_many((mail, "ham" if mail.label == "spam" else "spam") for mail in mails)
+    assert model.learned_labels(mails) == [mail.label for mail in mails]
+
+
+@pytest.mark.parametrize("empty", ["", " \n", b""])
+def test_an_empty_document_is_not_learned(empty):
+    with pytest.raises(InputError, match="is empty"):
+        Classifier().learn(empty, "spam")
+
+
+def test_a_repeat_is_forgotten_once():
+    (model := Classifier()).learn(MAIL, "spam")
+    assert model.forget_many([MAIL, MAIL, "alt text"]) == Changes(forgotten=1, unchanged=1)

@@ -1,10 +1,10 @@
-"""What is learned of an account: not mail that is yet to be filed, and each mail once."""
+"""What becomes an example: not mail that is yet to be filed, and each mail once."""
 
 from dataclasses import replace
 
 import pytest
 
-from rotext import Classifier, Document, evaluate
+from rotext import Classifier, Document, InputError, UsageError, evaluate
 from rotext.document import AccountLabel
 
 DAY = 86_400
@@ -108,3 +108,14 @@ def test_a_correction_outlasts_a_refit():
     model.learn(WAITING[0], "Inbox")
     model.refit()
     assert model.learned_labels(WAITING) == ["Inbox", None]
+
+
+def test_swapped_texts_and_labels_are_named_briefly(mails, caplog):
+    with pytest.raises(InputError, match="not swapped") as raised:
+        Classifier.train((mail.label, mail.text) for mail in mails[::10])
+    assert len(str(raised.value) + caplog.text) < 500
+
+
+def test_a_label_that_is_no_string_is_named():
+    with pytest.raises(UsageError, match="the label 1 is not a string"):
+        Classifier.train([("bun", 1), ("rău", 0)])

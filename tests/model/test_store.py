@@ -12,7 +12,6 @@ from contextlib import closing
 import pytest
 
 from rotext import Classifier, ModelError
-from rotext.model import store
 
 TINY = [("premiu", "spam"), ("raport", "ham")]
 LEARNER = """
@@ -43,16 +42,6 @@ def test_a_model_is_kept_under_the_very_name_given(tmp_path, name):
     # A leading pair of slashes would make a host of the first folder.
     assert Classifier.load(f"/{folder / name}").learn("text nou", "nou").learned == 1
     assert [path.name for path in folder.iterdir()] == [name]
-
-
-def test_a_model_is_replaced_only_when_asked_and_in_place(model_file):
-    new, live, inode = Classifier.train(TINY), Classifier.load(model_file), model_file.stat().st_ino
-    with pytest.raises(ModelError, match="already exists"):
-        new.save(model_file)
-    new.save(model_file, overwrite=True)
-    live.learn("raportul nou", "ham")
-    assert model_file.stat().st_ino == inode
-    assert Classifier.load(model_file).info()["labels"] == {"ham": 2, "spam": 1}
 
 
 @pytest.mark.parametrize(
@@ -180,17 +169,6 @@ def test_a_full_disk_leaves_the_model_whole(cli, trained, small_disk, room):
     assert Classifier.load(path).learned_labels(["prima corectură"]) == ["spam"]
     assert path.read_bytes() == before
     assert sorted(file.name for file in small_disk.iterdir()) == ["filler", "model"]
-
-
-def test_a_model_that_appears_during_a_save_is_not_replaced(trained, tmp_path, monkeypatch):
-    def passes_just_in_time(path, overwrite):
-        monkeypatch.undo()
-        trained.save(path)
-
-    monkeypatch.setattr(store, "check_destination", passes_just_in_time)
-    with pytest.raises(ModelError, match="already exists"):
-        Classifier().save(tmp_path / "new")
-    assert Classifier.load(tmp_path / "new").info()["labels"] == trained.info()["labels"]
 
 
 def test_a_model_keeps_its_file_when_the_directory_changes(tmp_path, monkeypatch):

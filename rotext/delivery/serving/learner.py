@@ -10,7 +10,6 @@ from contextlib import suppress
 from rotext.delivery.serving.live_model import spam_label_of
 from rotext.delivery.serving.protocol import RefusalError, Status
 from rotext.delivery.verdict import explained
-from rotext.errors import InputError
 from rotext.model.classifier import Classifier
 from rotext.sources import parse_mail
 
@@ -71,8 +70,6 @@ def refit_if_due(classifier: Classifier) -> None:
 
 def _learn(classifier: Classifier, lesson: str, mail: bytes) -> bool:
     document = parse_mail(mail)
-    if not (document.content.strip() or document.sender):
-        raise InputError("the mail is empty; send a whole one")
     classifier.refresh()
     if lesson == "forget":
         return bool(classifier.forget(document).forgotten)
