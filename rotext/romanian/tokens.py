@@ -20,7 +20,8 @@ _CURRENCIES = "lei|ron|euro?|usd|mdl"
 _PATH = r"""(?:[^\s<>"„“”«»]*[\w/=])?"""
 _LINK = (
     rf"(?:https?://|ftp://|www\.)\w{_PATH}"
-    rf"|(?:[a-z0-9][a-z0-9-]{{0,62}}+\.){{1,5}}(?:{_DOMAINS})(?![\w@])(?:/{_PATH})?"
+    r"|(?![a-z]{1,63}+\.eu(?![\w/]))"  # "Salut.Eu cred" only lacks a space.
+    rf"(?:[a-z0-9][a-z0-9-]{{0,62}}+\.){{1,5}}(?:{_DOMAINS})(?![\w@])(?:/{_PATH})?"
 )
 _ADDRESS = r"[a-z0-9][\w.+-]{0,63}+@[a-z0-9][a-z0-9-]*+(?:\.[a-z0-9][a-z0-9-]*+)*"
 _TOKEN = re.compile(

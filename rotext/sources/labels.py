@@ -13,16 +13,19 @@ SPAM_NAMES = (
 )
 HAM_NAMES = ("Inbox", "ham", "nu spam", "nu-spam", "non spam", "non-spam", "not spam", "not-spam")
 # pandas writes the label 1 as 1.0 in a column that has a gap. Three zeros would be a thousand.
-_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
+# A Romanian spreadsheet writes 4.5 as 4,5.
+_DECIMAL = re.compile(r"(-?\d+)[.,](?:00?|(\d))")
 # One program has Lucru/2025 where another has Lucru.2025. A half is not 1.2.
 _FOLDER_SEPARATOR = re.compile(r"(?<=\D)/(?=.)")
 
 
 def label_key(label: str) -> str:
-    """Equal for labels that differ only in case, spaces, diacritics or a closing stop or .0."""
+    """Equal for labels that differ only in case, spaces, diacritics or a stop, or as numbers."""
     key = _FOLDER_SEPARATOR.sub(".", "".join(fold(label).split()))
     key = key.rstrip(".,;") or key
-    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
+    if number := _DECIMAL.fullmatch(key):
+        return f"{number[1]}.{number[2]}" if number[2] else number[1]
+    return key
 
 
 def among(labels: Iterable[str], names: Iterable[str]) -> list[str]:

@@ -24,6 +24,8 @@ texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text()
         ("1.200,50lei, 50% €3", "1.200,50 lei , 50 % € 3"),
         ("12.03.2024, 2024-03-12 10:30.", "12.03.2024 , 2024-03-12 10:30 ."),
         ("(https://a.ro/x?y=1&z).", "( https://a.ro/x?y=1&z ) ."),
+        ("Salut.Eu cred", "Salut . Eu cred"),
+        ("www.firma.eu firma.eu/x ec.europa.eu", "www.firma.eu firma.eu/x ec.europa.eu"),
         ("emag.ro/oferte, <ion.pop@firma.ro>", "emag.ro/oferte , < ion.pop@firma.ro >"),
         ("gata.Vino,acum!!! „da”", "gata . Vino , acum !!! „ da ”"),
         ("bun:)) 😂😂👍🇷🇴", "bun :)) 😂😂 👍 🇷🇴"),

@@ -141,8 +141,8 @@ def test_a_label_that_may_mark_a_missing_one_is_kept_aloud(table, caplog, label)
 
 
 def test_a_whole_number_is_one_label_however_it_is_written(table):
-    documents = table("text;label\na;1\nb;1.0\nc;1,00\nd;10\ne;1.5\nf;1.000\n")
-    assert [document.label for document in documents] == ["1", "1", "1", "10", "1.5", "1.000"]
+    documents = table("text;label\na;1\nb;1.0\nc;1,00\nd;10\ne;1.5\nf;1.000\ng;1,5\n")
+    assert [each.label for each in documents] == ["1", "1", "1", "10", "1.5", "1.000", "1.5"]
 
 
 def test_a_line_up_to_the_limit_is_read_wherever_it_stands():
