@@ -7,13 +7,17 @@ from functools import lru_cache
 from itertools import islice
 
 Style = dict[str, str]
-"""What a style says of `display`, `visibility`, `size`, `colour`, `background` and `box`, of a
-`picture` behind the text or a `gap` beside it, and how it may be `shown` on some screens.
+"""What a style says of `display`, `visibility`, `size`, `colour` and `background`, of a `picture`
+behind the text or a `gap` beside it, how it may be `shown` on some screens, and whether each of
+`BOX_PROPERTIES` leaves "none" or "some" of its box.
 
 A key that ends in "!" was declared important.
 """
 
 UNKNOWN, INHERITED = "?", ""
+BOX_PROPERTIES = frozenset(
+    ["opacity", "height", "max-height", "width", "max-width", "left", "top", "text-indent"]
+)
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->", re.S)
 _BRACE = re.compile(r"([{}])")
 # Tags, classes, ids and attributes, one inside another. Other selectors can take long to match.
@@ -86,6 +90,8 @@ def _rule(selector: str, style: Style, is_nested: bool) -> Iterator[tuple[str, S
         yield wider, {"picture": UNKNOWN}
     if (display := style.get("display!") or style.get("display")) and display != "none":
         yield wider, {"shown": display}
+    if opened := {f"{key.rstrip('!')}!": "some" for key in style if style[key] == "some"}:
+        yield wider, opened
 
 
 @lru_cache(maxsize=1024)
@@ -120,13 +126,8 @@ def _interpret(name: str, value: str, others: dict[str, str]) -> tuple[str, str]
             return "background", INHERITED if value == "none" or shade == "transparent" else shade
         case "font-size" | "font":
             return _font_size(value)
-        case "opacity" if _number(value) == 0:
-            return "box", "none"
-        case "height" | "max-height" | "width" | "max-width" if _number(value) == 0:
-            overflow = others.get("overflow-y" if "height" in name else "overflow-x")
-            return ("box", "none") if (overflow or others.get("overflow")) == "hidden" else None
-        case "left" | "top" | "text-indent" if _number(value) <= _FAR_OFF_SCREEN:
-            return "box", "none"
+        case _ if name in BOX_PROPERTIES:
+            return name, "none" if _takes_box_away(name, _number(value), others) else "some"
         case "float" if value != "none":
             return "gap", "yes"
         case (
@@ -135,6 +136,13 @@ def _interpret(name: str, value: str, others: dict[str, str]) -> tuple[str, str]
             sides = value.split()
             return ("gap", "yes") if any(map(_parts_words, sides[1::2] or sides)) else None
     return None
+
+
+def _takes_box_away(name: str, size: float, others: dict[str, str]) -> bool:
+    if name in ("left", "top", "text-indent"):
+        return size <= _FAR_OFF_SCREEN
+    overflow = others.get("overflow-y" if "height" in name else "overflow-x")
+    return size == 0 and (name == "opacity" or (overflow or others.get("overflow")) == "hidden")
 
 
 def _parts_words(space: str) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from turbohtml import Document, Element, Node, Text
 
-from rotext.sources.css import INHERITED, UNKNOWN, Sheet, Style, colour, parse_style
+from rotext.sources.css import BOX_PROPERTIES, INHERITED, UNKNOWN, Sheet, Style, colour, parse_style
 
 _WHITE = "fff"
 _PAGE: Style = {"colour": UNKNOWN, "background": _WHITE}
-_INVISIBLE = {
-    *(("display", "none"), ("box", "none"), ("size", "none"), ("colour", "transparent")),
+_GONE = {(key, "none") for key in ("display", *BOX_PROPERTIES)}
+_INVISIBLE = _GONE | {
+    *(("size", "none"), ("colour", "transparent")),
     *(("visibility", "hidden"), ("visibility", "collapse")),
 }
 _BUILT_IN: dict[str, Style] = {"a": {"colour": UNKNOWN}, "table": {"size": "legible"}}
@@ -79,7 +80,7 @@ def _prune(root: Element, styles: dict[Element, Style]) -> list[str]:
         own, built_in = styles.get(element), _BUILT_IN.get(element.tag)
         if own or built_in:
             look = {**look, **(built_in or {}), **(own or {})}
-            if look.get("display") == "none" or "box" in look:
+            if not _GONE.isdisjoint(look.items()):
                 hidden.append(element.text)
                 element.decompose()
                 continue

@@ -47,6 +47,7 @@ def test_words_break_where_the_page_breaks_them(markup, words):
         '<style>.a{background:red}</style><p class=a style="background:none;color:#fff">x</p>',
         '<p style="position:absolute;left:-9999px">x</p>',
         '<p style="color:transparent">x</p>',
+        '<style>@media screen{p{width:100%}}</style><p style="opacity:0;height:9px">x</p>',
         '<font color="#FEFEFE">x</font>',
         '<table bgcolor=black><tr><td><p style="color:rgb(0, 0, 0)">x</table>',
         '<style>/* a */ .a, .b { display: none }</style><p class="c b">x</p>',
@@ -87,6 +88,10 @@ def test_hidden_text_is_set_apart(markup):
         "<style>tr+tr td{background:#000}</style><table><tr><tr><td><font color=white>x</table>",
         "<style media=print>p{display:none}</style><p>x",
         '<style>.a{display:none}</style><p class=a style="display:block">x</p>',
+        '<style>.a{opacity:0}</style><p class=a style="opacity:1">x',
+        '<style>.a{max-height:0;overflow:hidden}</style><p class=a style="max-height:none">x',
+        "<style>@media (max-width:600px){.a{display:block!important;max-height:none!important}}"
+        '</style><p class=a style="display:none;max-height:0;overflow:hidden">x',
         "<style>p[{display:none} p:hover{display:none}</style><p>x",
     ],
 )
