@@ -15,6 +15,14 @@ class InputError(RotextError, ValueError):
     """The input is missing, unreadable, ambiguous or past a limit."""
 
 
+class CutShortError(InputError):
+    """A connection or a mail folder did not last. The same work may succeed later."""
+
+
+class RefusedError(InputError):
+    """One thing cannot be done in a mailbox, though others can."""
+
+
 class ModelError(RotextError):
     """The model is missing or damaged, or cannot do what was asked."""
 

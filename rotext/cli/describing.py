@@ -6,7 +6,7 @@ import typer
 
 from rotext.cli import options
 from rotext.cli.console import progress_bars, safe
-from rotext.cli.output import Format, print_json, print_records, print_rows
+from rotext.cli.output import Format, print_as_csv, print_json, print_records, print_rows
 from rotext.progress import working
 
 
@@ -65,7 +65,7 @@ def corpora(
         for corpus in known.corpora().values()
     ]
     if format is Format.csv:
-        print_rows(list(records[0]), [list(record.values()) for record in records], format)
+        print_as_csv(records)
     elif format is Format.table:
         for record in records:
             print("{name} ({status}; {licence})\n  {description}".format_map(record))

@@ -153,7 +153,8 @@ def _read(
 
 def _refuse_data_after_test(data: list[str]) -> None:
     """`a.csv --test b.csv c.csv` reads as two test sets, and would train on the second."""
-    for option, after in zip(sys.argv, sys.argv[2:], strict=False):
+    words = [part for word in sys.argv for part in word.split("=", word.startswith("--test="))]
+    for option, after in zip(words, words[2:], strict=False):
         if option == "--test" and after in data[1:]:
             raise UsageError(
                 f"--test takes one input, and {after} follows it; "

@@ -1,7 +1,7 @@
 """Evaluations and comparisons, as they are printed."""
 
 from rotext.cli.console import note, safe
-from rotext.cli.output import Format, excerpt, print_json, print_records, print_rows
+from rotext.cli.output import Format, excerpt, print_as_csv, print_json, print_records, print_rows
 from rotext.evaluation import wording
 from rotext.evaluation.results import Comparison, Difference, Evaluation, LabelMetrics, Row
 from rotext.evaluation.wording import between, percent
@@ -49,8 +49,7 @@ def print_comparison(result: Comparison, format: Format) -> None:
         if format is Format.jsonl:
             print_records((row.to_dict() for row in result.rows), format)
         else:
-            records = list(map(_flat, result.rows))
-            print_rows(list(records[0]), (list(record.values()) for record in records), format)
+            print_as_csv(list(map(_flat, result.rows)))
         for sentence in result.summary.values():
             note(sentence)
 

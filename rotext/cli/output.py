@@ -43,6 +43,10 @@ def print_records(records: Iterable[Record], format: Format) -> None:
     print_objects(([as_json(record)] for record in records), format)
 
 
+def print_as_csv(records: Sequence[Record]) -> None:
+    print_rows(list(records[0]), (list(record.values()) for record in records), Format.csv)
+
+
 def print_objects(objects: Iterable[Iterable[str]], format: Format) -> None:
     """Streams JSON objects, each in pieces, as an array for `json` or one a line for `jsonl`."""
     if format is Format.jsonl:

@@ -11,7 +11,7 @@ import typer
 import rotext
 from rotext.cli import options
 from rotext.cli.console import note, progress_bars, safe
-from rotext.cli.output import Format, Record, excerpt, print_json, print_rows
+from rotext.cli.output import Format, Record, excerpt, print_as_csv, print_json, print_rows
 from rotext.errors import InputError, UsageError
 from rotext.progress import track
 
@@ -264,6 +264,6 @@ def _print_result(result: Record, summary: str, format: Format) -> None:
     if format is Format.table:
         print(safe(summary))
     elif format is Format.csv:
-        print_rows(list(result), [list(result.values())], format)
+        print_as_csv([result])
     else:
         print_json(result, format)

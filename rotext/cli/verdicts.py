@@ -88,7 +88,7 @@ def print_csv(items: Iterable[Item], predictions: Iterable[Prediction]) -> None:
 
     @lru_cache
     def layout(names: tuple[str, ...]) -> list[int]:
-        """Which of these columns goes in each place so far. -1 stands for none."""
+        """For each output column so far, its place among these; -1 picks the None added below."""
         seen: Counter[str] = Counter()
         sources = {}
         for column, name in enumerate(names):

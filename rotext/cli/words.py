@@ -98,6 +98,6 @@ def _print_lines(documents: Iterator[_LaidOut], end: str, with_id: Callable[[str
 
 
 def _object(document: _LaidOut) -> tuple[str, ...]:
-    first, *rest = document.runs or [""]
+    first, *rest = document.runs or [""]  # Each word opens with a comma, which the first drops.
     error = f',"error":{as_json(document.error)}' if document.error else ""
     return f'{{"id":{as_json(document.id)},"words":[{first[1:]}', *rest, f"]{error}}}"

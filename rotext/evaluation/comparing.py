@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Unpack
 
 from rotext.evaluation import trials, wording
-from rotext.evaluation.evaluating import evaluation_of, note_precision
+from rotext.evaluation.evaluating import evaluation_of, note_unpromised
 from rotext.evaluation.experiment import Experiment, make_plan
 from rotext.evaluation.outcome import Outcome
 from rotext.evaluation.paired import paired_difference
@@ -38,7 +38,7 @@ def compare(
     plan = make_plan(None, test, holdout, folds, by_date, seed)
     wanted = _rows(options)
     page = None if report is None else Report(report)
-    experiment = Experiment.for_training(plan, data, test)
+    experiment = Experiment.for_training(plan, data, test, options.get("spam_label"))
     unknown = experiment.unknown_labels(None)
     attempts = [
         trial
@@ -55,13 +55,14 @@ def compare(
         results.append(evaluation_of(outcome, experiment, unknown))
         guesses[settings] = outcome.guesses
     next(outcomes, None)  # Ends the workers and the progress bar.
+    last = outcome  # Every row has the same truths and groups.
 
     rows = []
     for settings, result in zip(wanted, results, strict=True):
         against = {
             baseline: paired_difference(
-                outcome.truths,
-                outcome.groups,
+                last.truths,
+                last.groups,
                 guesses[settings],
                 guesses[replace(settings, analyzer=baseline, pieces=False)],
                 seed,
@@ -75,9 +76,9 @@ def compare(
         if row.analyzer == "lemma" and not row.pieces
     }
     comparison = Comparison(rows, plan, experiment.overlap, summary)
-    note_precision(rows[-1])
+    note_unpromised(rows[-1])
     if page:
-        page.write(experiment, rows[-1], outcome, workers, comparison)
+        page.write(experiment, rows[-1], last, workers, comparison)
     return comparison
 
 

@@ -68,7 +68,7 @@ class Dataset:
         return {label: number for number, label in enumerate(self.labels)}
 
 
-def read_examples(data: Data, purpose: str) -> list[Document]:
+def read_examples(data: Data, purpose: str, spam_label: str | None) -> list[Document]:
     documents = list(track(labelled(data), "Reading"))
     if not documents:
         raise InputError(f"there are no examples to {purpose}; give data that holds some")
@@ -78,15 +78,16 @@ def read_examples(data: Data, purpose: str) -> list[Document]:
             raise InputError(f"{name} cannot be read: {document.error}; leave it out")
         if not (document.label or "").strip():
             raise InputError(f"{name} has no label; give every example one")
-    return _each_mail_once(documents)
+    return _each_mail_once(documents, spam_label)
 
 
-def _each_mail_once(documents: list[Document]) -> list[Document]:
+def _each_mail_once(documents: list[Document], spam_label: str | None) -> list[Document]:
     """In an account, a mail's copy in another folder would be tested as a mistake."""
     labels = {document.label or "" for document in documents}
     if not (inbox := inbox_among(labels)):
         return documents
-    spam = spam_among(labels, next((name for name in labels if isinstance(name, SpamLabel)), None))
+    marked = next((name for name in labels if isinstance(name, SpamLabel)), None)
+    spam = spam_among(labels, spam_label or marked)
     filed = [((each.sender, _digest(each)), each.label or "") for each in documents]
     folders = defaultdict[object, set[str]](set)
     for mail, label in filed:

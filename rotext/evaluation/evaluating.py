@@ -43,7 +43,7 @@ def evaluate(
     if classifier:
         experiment = Experiment.for_model(plan, data, classifier)
     else:
-        experiment = Experiment.for_training(plan, data, test)
+        experiment = Experiment.for_training(plan, data, test, settings.spam_label)
     dataset, splits = experiment.dataset, experiment.splits
     unknown = experiment.unknown_labels(classifier)
     if classifier:
@@ -53,7 +53,7 @@ def evaluate(
         attempts = trials.on_splits(settings, splits, for_report=page is not None)
         outcome = Outcome.pooled(list(trials.run(dataset, attempts, workers, "Evaluating")))
     result = evaluation_of(outcome, experiment, unknown)
-    note_precision(result)
+    note_unpromised(result)
     if page:
         page.write(experiment, result, outcome, workers)
     return result
@@ -76,7 +76,7 @@ def evaluation_of(outcome: Outcome, experiment: Experiment, unknown: list[str]) 
     )
 
 
-def note_precision(result: Evaluation) -> None:
+def note_unpromised(result: Evaluation) -> None:
     if result.sure.min_precision and result.sure.never:
         log.warning("%s", wording.unpromised(result.sure.min_precision, result.sure.never))
 

@@ -54,9 +54,11 @@ class Experiment:
     overlap: int | None = 0
 
     @classmethod
-    def for_training(cls, plan: Plan, data: Data, test: Data | None) -> Self:
-        documents = read_examples(data, "train on")
-        tests = [] if test is None else read_examples(test, "test on")
+    def for_training(
+        cls, plan: Plan, data: Data, test: Data | None, spam_label: str | None
+    ) -> Self:
+        documents = read_examples(data, "train on", spam_label)
+        tests = [] if test is None else read_examples(test, "test on", spam_label)
         dataset = Dataset.of(documents + tests)
         check_labels(dataset.names(dataset.truths[: len(documents)]))
         if not tests:
@@ -69,7 +71,7 @@ class Experiment:
     @classmethod
     def for_model(cls, plan: Plan, data: Data, model: Classifier) -> Self:
         model.classify("")  # A model that cannot classify yet says so before the data is read.
-        documents = read_examples(data, "test on")
+        documents = read_examples(data, "test on", model.spam_label)
         overlap = None
         if model.has_ledger:
             overlap = sum(label is not None for label in model.learned_labels(documents))

@@ -85,11 +85,11 @@ def _strongest_words(model: Classifier, dataset: Dataset) -> dict[str, list[Word
     sample_size = max(_LEAST_A_LABEL, _EXPLAINED // len(model.labels))
     words = {}
     for label in track(model.labels, "Finding the strongest words", len(model.labels)):
-        own = np.flatnonzero(dataset.truths == (number := dataset.number_of(label)))
+        own = np.flatnonzero(dataset.truths == dataset.number_of(label))
         distinct = list(dict(zip(dataset.groups[own], dataset.take(own), strict=True)).values())
         sample = Random(0).sample(distinct, min(sample_size, len(distinct)))
         if found := _gathered(model.explain(document, label) for document in sample):
-            words[dataset.labels[number]] = found
+            words[label] = found
     return words
 
 
@@ -116,12 +116,12 @@ def _gathered(explanations: Iterator[Explanation]) -> list[Word]:
 
 
 def _mistake(model: Classifier, dataset: Dataset, index: int, lead: float) -> Mistake:
-    document, number = dataset.documents[index], dataset.truths[index]
+    document, truth = dataset.documents[index], dataset.labels[dataset.truths[index]]
     wrong = model.explain(document)
     pulls = {(share.form, share.kind): share.share for share in wrong.shares}
     tokens = wrong.tokens
-    if number in map(dataset.number_of, model.labels):
-        right = model.explain(document, dataset.labels[number])
+    if truth in model.labels:
+        right = model.explain(document, truth)
         for share in right.shares:
             pulls[share.form, share.kind] = pulls.get((share.form, share.kind), 0) - share.share
         tokens = [(text, a - b) for (text, a), (_, b) in zip(tokens, right.tokens, strict=True)]
@@ -129,8 +129,8 @@ def _mistake(model: Classifier, dataset: Dataset, index: int, lead: float) -> Mi
     return Mistake(
         lead,
         document.id,
-        dataset.labels[number],
-        dataset.labels[dataset.number_of(wrong.label)],
+        truth,
+        wrong.label,
         wrong.prediction.probability,
         wrong.prediction.sure,
         list(_pieces(document, tokens)),

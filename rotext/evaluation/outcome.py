@@ -26,7 +26,7 @@ class Outcome:
     sure_by_default: Mask
     """As it would be without `min_precision`."""
     margins: Floats
-    """Examples by labels: a score less the best other one. Unlike probabilities, it never ties."""
+    """Examples by labels: a score less the best other one. It cannot round to a tie at 1."""
     settings: Settings
     spam: int | None
     never_sure: frozenset[int]

@@ -5,35 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 
+from rotext.batching import batched_by_size
 from rotext.document import Document
 from rotext.sources.mail import Item, RawMail
 
-_BATCH_CHARACTERS = 300_000
-_LARGEST_BATCH = 4096
 _BATCHES_WORTH_WORKERS = 4
 
 _Packed = RawMail | tuple[str, str, str, str, tuple[str, ...], float | None, str | None]
-
-
-def batched[T](items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    """Runs of items that are large enough for NumPy to pay, and small enough to stay in cache."""
-    batch: list[T] = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += size_of(item)
-        if size >= _BATCH_CHARACTERS or len(batch) == _LARGEST_BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def map_batches[T, Result](
     method: Callable[[T, list[Item]], Result], owner: T, items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
     """A result for each batch, in order. Workers start on large input, with a copy of `owner`."""
-    rest = batched(items, _size)
+    rest = batched_by_size(items, _size)
     first = list(islice(rest, _BATCHES_WORTH_WORKERS if workers > 1 else 0))
     batches = chain(first, rest)
     if len(first) < _BATCHES_WORTH_WORKERS:

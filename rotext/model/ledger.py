@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, tee
 from typing import NamedTuple
 
+from rotext.batching import batched_by_size
 from rotext.bayes.bags import Bag
 from rotext.document import Document, encodable
 from rotext.errors import InputError, quote_names
 from rotext.model.analyzers import Analyzer
-from rotext.model.batches import batched, map_batches
+from rotext.model.batches import map_batches
 from rotext.model.glossary import Glossary
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
@@ -27,7 +28,7 @@ class Example(NamedTuple):
 
 
 def batched_bags(examples: Iterable[Example]) -> Iterator[list[Bag]]:
-    return batched((example.bag for example in examples), lambda bag: len(bag.forms))
+    return batched_by_size((example.bag for example in examples), lambda bag: len(bag.forms))
 
 
 def digest_of(document: Document, analyzer: Analyzer) -> bytes:

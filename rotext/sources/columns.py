@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import lru_cache
 from itertools import chain, compress, count, islice
 
@@ -38,6 +39,14 @@ _FORMULA_GUARD = re.compile(r"""'(?<![^;\t]')(?=[\s"]{0,20}[-+=@＋－＝＠]|[\
 _IGNORED = re.compile(r"[^\w,;\t|]+|_")
 
 
+class Names(IntEnum):
+    """Which columns a row names, and so how surely it is a header."""
+
+    NOTHING = 0
+    TEXT = 1
+    TEXT_AND_LABEL = 2
+
+
 @dataclass(frozen=True, slots=True)
 class Columns:
     names: tuple[str, ...]
@@ -69,11 +78,10 @@ class Columns:
         return Document(text, label, id, row=row)
 
 
-def header_strength(cells: Sequence[str], options: Options) -> int:
-    """2 if these cells name a text and a label column, 1 if a text column alone, else 0."""
+def header_strength(cells: Sequence[str], options: Options) -> Names:
     if not _text_columns(cells, options.text_column):
-        return 0
-    return 2 if _label_columns(cells, options) else 1
+        return Names.NOTHING
+    return Names.TEXT_AND_LABEL if _label_columns(cells, options) else Names.TEXT
 
 
 @lru_cache(maxsize=64)

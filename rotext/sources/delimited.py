@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from rotext.document import Document
 from rotext.errors import InputError
-from rotext.sources.columns import find_columns, header_strength
+from rotext.sources.columns import Names, find_columns, header_strength
 from rotext.sources.csv_rows import Layout
 from rotext.sources.options import Options
 from rotext.sources.tables import (
@@ -50,12 +50,12 @@ def is_delimited(lines: Iterator[str], options: Options) -> bool:
     strength, position = find_header(rows, options)
     if not strength:
         return bool(options.text_column and rows)
-    header, below = rows[position], [row for row in rows[position + 1 : -1] or rows[-1:] if row]
-    if strength == 2 or options.text_column or (position, header) == (0, ["text"]):
+    if strength is Names.TEXT_AND_LABEL or options.text_column or rows[0] == ["text"]:
         return True
-    regular = all(len(row) == len(header) for row in below)
-    is_wide = len(header) > 1 and not _is_prose(sample, delimiter)
-    return position == 0 and is_wide and len(rows) > 1 and regular
+    if position or len(rows) < 2 or len(rows[0]) < 2 or _is_prose(sample, delimiter):
+        return False
+    below = rows[1:-1] or rows[-1:]  # The sample may cut the last row short.
+    return all(len(row) == len(rows[0]) for row in below if row)
 
 
 def _may_have_header(lines: list[str], options: Options) -> bool:
@@ -63,7 +63,7 @@ def _may_have_header(lines: list[str], options: Options) -> bool:
     if lines and _DECLARED_DELIMITER.fullmatch(lines[0]):
         return True
     cells = map(str.strip, _ANY_CELL.findall("".join(lines)))
-    return header_strength([cell for cell in cells if len(cell) <= _LONGEST_NAME], options) > 0
+    return bool(header_strength([cell for cell in cells if len(cell) <= _LONGEST_NAME], options))
 
 
 def _sample(lines: Iterator[str], options: Options) -> tuple[list[str], str]:
@@ -75,18 +75,26 @@ def _sample(lines: Iterator[str], options: Options) -> tuple[list[str], str]:
 
 
 def _merit(sample: list[str], delimiter: str, options: Options) -> tuple[float, ...]:
+    """What speaks for a delimiter, the weightiest first."""
     rows = _sample_rows(sample, delimiter)
     strength, position = find_header(rows, options)
-    if strength:
-        widths = [len(row) for row in rows[position:] if row]
-        share = widths.count(widths[0]) / len(widths)
-        return strength, widths[0] > 1, -position if strength == 2 else 0, share, widths[0]
+    if not strength:
+        return strength, *_merit_without_header(rows, sample, delimiter, options)
+    widths = [len(row) for row in rows[position:] if row]
+    has_columns, regular_share = widths[0] > 1, widths.count(widths[0]) / len(widths)
+    height = -position if strength is Names.TEXT_AND_LABEL else 0
+    return strength, has_columns, height, regular_share, widths[0]
+
+
+def _merit_without_header(
+    rows: list[Row], sample: list[str], delimiter: str, options: Options
+) -> tuple[float, ...]:
     width, share = commonest_width(rows)
     if (needed := options.columns_needed) != 1:
-        return 0, width > 1, width >= needed, share, len(rows)
+        return width > 1, width >= needed, share, len(rows)
     # One text a line will do, unless nearly every line parts alike, and not as prose does.
     is_parted = share >= REGULAR_SHARE and not _is_prose(sample, delimiter)
-    return 0, is_parted, width > 1, share, len(rows)
+    return is_parted, width > 1, share, len(rows)
 
 
 def _is_prose(sample: list[str], delimiter: str) -> bool:

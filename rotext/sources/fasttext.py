@@ -16,8 +16,8 @@ def scan_fasttext(
     columns = find_columns(("label", "text"), Options())
     for number, line in enumerate(lines, start=1):
         if line.strip():
-            labels, text = _LABEL.findall(line), _LABEL.sub("", line).strip()
+            labels, text = dict.fromkeys(_LABEL.findall(line)), _LABEL.sub("", line).strip()
             document = columns.document([" ".join(labels), text], f"{name}:{number}", label)
-            if options.labelled and len(set(labels)) > 1:
+            if options.labelled and len(labels) > 1:
                 document.text, document.error = "", "it has several labels; keep one"
             yield document

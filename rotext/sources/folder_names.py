@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from rotext.document import AccountLabel, SpamLabel
 from rotext.sources.charsets import printable
@@ -27,6 +28,17 @@ _GMAIL = r"\[g(?:oogle )?mail\]"
 _COMMON_PARENT = re.compile(rf"^(?:inbox|{_GMAIL})[./](?=.)", re.I)
 # These show mail of other folders. Without Gmail's prefix they would pass for the owner's.
 _GMAIL_VIEW = re.compile(rf"{_GMAIL}[./](?:starred|cu stea|importante?)", re.I)
+
+
+class Folder(NamedTuple):
+    name: str
+    """As its owner sees it, and as a label."""
+    stored: str
+    """As the server or the disk knows it."""
+    is_set_aside: bool = False
+    """Trash, Drafts, Sent, a view of other folders, or someone else's."""
+    is_junk: bool = False
+    is_archive: bool = False
 
 
 def folder_name(stored: str) -> str:

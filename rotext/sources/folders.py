@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 
@@ -21,7 +20,7 @@ from rotext.sources.folder_names import (
     spam_folders,
 )
 from rotext.sources.kinds import KINDS, suffix_of
-from rotext.sources.mail import Item, RawMail
+from rotext.sources.mail import Item, with_label
 from rotext.sources.options import Options
 from rotext.sources.strays import is_stray
 
@@ -80,7 +79,7 @@ class _Walk:
             self._entered.remove(real)
 
     def _maildirs(
-        self, folders: list[maildir.Folder], label: str | None, is_alone: bool
+        self, folders: list[maildir.Maildir], label: str | None, is_alone: bool
     ) -> Iterator[Item]:
         spam = spam_folders([folder.name for folder in folders])
         for name, path in folders:
@@ -156,11 +155,8 @@ def _is_mbox(name: str) -> bool:
 
 def _unless_loose(item: Item, entry: Path, suffix: str) -> Item:
     """A mailbox, table or `.txt` is named for its label; a single mail or other file is not."""
-    if item.id != printable(entry):
-        return item
-    if isinstance(item, RawMail):
-        return item._replace(label=None)
-    return item if suffix == ".txt" else replace(item, label=None)
+    is_named = item.id != printable(entry) or (suffix == ".txt" and isinstance(item, Document))
+    return item if is_named else with_label(item, None)
 
 
 def _stem(entry: Path) -> str:

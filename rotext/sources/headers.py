@@ -22,10 +22,12 @@ _LONGEST_DATE = 200
 class Headers:
     """The fields of one mail or MIME part. Ask for them by their lower-case names."""
 
-    __slots__ = ("_first", "names", "values")
+    __slots__ = ("_first", "names", "size", "values")
 
     def __init__(self, block: bytes) -> None:
         pieces = _FIELD.split("\n" + block.decode("latin-1"))
+        self.size = len(block) - len(pieces[-1]) if len(pieces) > 1 else 0
+        """Up to the end of the last field."""
         self.names = list(map(str.lower, pieces[1::3]))
         self.values: list[str] = pieces[2::3]
         """Undecoded: a character for each byte."""

@@ -4,15 +4,20 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 
 from rotext.document import Document
-from rotext.errors import InputError
-from rotext.sources.folder_names import as_label, folder_name, is_misplaced_spam, spam_folders
+from rotext.errors import InputError, RefusedError
+from rotext.sources.folder_names import (
+    Folder,
+    as_label,
+    folder_name,
+    is_misplaced_spam,
+    spam_folders,
+)
 from rotext.sources.imap_address import Address
-from rotext.sources.imap_session import Folder, RefusedError, Session
+from rotext.sources.imap_session import Session
 from rotext.sources.labels import label_key
-from rotext.sources.mail import Item, RawMail
+from rotext.sources.mail import Item, with_label
 from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
@@ -70,6 +75,4 @@ def _scan(session: Session, folder: Folder, label: str) -> Iterator[Item]:
         yield Document("", label, f"{session.address.account}/{folder.name}", error=str(error))
         return
     for _, item in session.mails(folder, status[b"UIDVALIDITY"], uids):
-        yield (
-            item._replace(label=label) if isinstance(item, RawMail) else replace(item, label=label)
-        )
+        yield with_label(item, label)

@@ -5,46 +5,29 @@ import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, NamedTuple
+from itertools import batched
+from typing import Any
 
 from imapclient import IMAPClient, SocketTimeout
 from imapclient.exceptions import LoginError
 
+from rotext.batching import batched_by_size
 from rotext.document import Document
-from rotext.errors import InputError
-from rotext.sources.folder_names import INBOX, folder_name, is_set_aside
+from rotext.errors import CutShortError, InputError, RefusedError
+from rotext.sources.folder_names import INBOX, Folder, folder_name, is_set_aside
 from rotext.sources.imap_address import PASSWORD_SOURCES, Address, typed_password
 from rotext.sources.limits import MAX_MESSAGE_BYTES, MEGABYTE, too_large
 from rotext.sources.mail import Item, RawMail
 
 _TIMEOUT = SocketTimeout(connect=20, read=120)
 # Servers limit the length of a command, and imaplib that of a reply.
-_MAILS_AT_ONCE = 500
+MAILS_AT_ONCE = 500
 _SEARCHED_AT_ONCE = 50_000
 _BYTES_AT_ONCE = 8 * MEGABYTE
 _UNREADABLE = "the server cannot read it; tell its administrator"
 _SHOWN_AS_BYTES = re.compile(r"""\bb(['"])(.*)\1""")
 _NOT_A_FOLDER = {b"\\noselect", b"\\nonexistent"}
 _SET_ASIDE = {b"\\trash", b"\\drafts", b"\\sent", b"\\all", b"\\flagged", b"\\important"}
-
-
-class CutShortError(InputError):
-    """The connection or the folder did not last. The same work may succeed later."""
-
-
-class RefusedError(InputError):
-    """One thing cannot be done, though others can."""
-
-
-class Folder(NamedTuple):
-    name: str
-    """As its owner sees it, and as a label."""
-    stored: str
-    """As the server or the disk knows it."""
-    is_set_aside: bool = False
-    """Trash, Drafts, Sent, a view of other folders, or someone else's."""
-    is_junk: bool = False
-    is_archive: bool = False
 
 
 INBOX_FOLDER = Folder(INBOX, "INBOX")
@@ -138,10 +121,10 @@ class Session:
     ) -> Iterator[tuple[int, Item]]:
         """Whole mails or their `HEADER` sections, less any that have gone."""
         fetch = partial(self._fetch, folder, validity)
-        for start in range(0, len(uids), _MAILS_AT_ONCE):
-            sizes = dict(fetch(uids[start : start + _MAILS_AT_ONCE], "RFC822.SIZE"))
-            for group in _groups(sizes):
-                wanted = [uid for uid in group if (sizes[uid] or 0) <= MAX_MESSAGE_BYTES]
+        for run in batched(uids, MAILS_AT_ONCE, strict=False):
+            sizes = {uid: size or 0 for uid, size in fetch(run, "RFC822.SIZE")}
+            for group in batched_by_size(sizes, sizes.__getitem__, _BYTES_AT_ONCE):
+                wanted = [uid for uid in group if sizes[uid] <= MAX_MESSAGE_BYTES]
                 raws = dict(fetch(wanted, f"BODY.PEEK[{section}]"))
                 for uid in group:
                     name = f"{self.address.account}/{folder.name}:{uid}"
@@ -199,19 +182,6 @@ class Session:
                 f"({PASSWORD_SOURCES}), which some providers want to be an app password"
             ) from None
         return client
-
-
-def _groups(sizes: dict[int, int | None]) -> Iterator[list[int]]:
-    """Runs of mails that fit in memory together."""
-    group: list[int] = []
-    total = 0
-    for uid, size in sizes.items():
-        group.append(uid)
-        total += size or 0
-        if total >= _BYTES_AT_ONCE:
-            yield group
-            group, total = [], 0
-    yield group
 
 
 def _text(name: bytes | str | None) -> str:

@@ -65,7 +65,9 @@ class Spellings(dict[str, str]):
         folder = label.folder if isinstance(label, AccountLabel) and means_ham(label) else None
         if folder and label_key(folder) in self._folders:
             return self[folder]
-        return SpamLabel(self[label]) if isinstance(label, SpamLabel) else self[label]
+        if isinstance(label, SpamLabel):
+            return SpamLabel(self._by_key.setdefault("spam", self[label]))
+        return self[label]
 
     def __missing__(self, label: str) -> str:
         key = label_key(label)

@@ -1,5 +1,6 @@
 """One mail, from its bytes to a Document."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from rotext.document import Document
@@ -56,6 +57,10 @@ def load(item: Item, dated: bool = True) -> Document:
         return parse_mail(*item, dated)
     except InputError as error:
         return Document("", item.label, item.id, error=str(error))
+
+
+def with_label(item: Item, label: str | None) -> Item:
+    return item._replace(label=label) if isinstance(item, RawMail) else replace(item, label=label)
 
 
 def _opened(raw: bytes) -> Part:

@@ -17,7 +17,7 @@ _TRASHED = re.compile(r"[:;!]2,[A-S]*T")
 _AROUND_A_LEVEL = re.compile(r"(?<![^/])\.+|\.(?:directory|sbd)(?=/)")
 
 
-class Folder(NamedTuple):
+class Maildir(NamedTuple):
     name: str
     """As its owner sees it: `Inbox`, `Facturi`, `Bancă.2025`."""
     path: Path
@@ -43,7 +43,7 @@ def inbox_of(root: Path) -> Path | None:
     return _inbox(root, _directories(root))
 
 
-def folders(root: Path) -> list[Folder]:
+def folders(root: Path) -> list[Maildir]:
     """The inbox, then every other folder by name, Trash and the like included.
 
     With no inbox, which a copy may have lost, only the dotted folders of Maildir++ count.
@@ -54,11 +54,11 @@ def folders(root: Path) -> list[Folder]:
     if not (inbox or tops):
         return []
     others = sorted(
-        Folder(folder_name(_AROUND_A_LEVEL.sub("", path.relative_to(root).as_posix())), path)
+        Maildir(folder_name(_AROUND_A_LEVEL.sub("", path.relative_to(root).as_posix())), path)
         for path in _maildirs(tops, {root.resolve()})
         if path != inbox
     )
-    return [Folder(INBOX if inbox == root else inbox.name, inbox), *others] if inbox else others
+    return [Maildir(INBOX if inbox == root else inbox.name, inbox), *others] if inbox else others
 
 
 def _inbox(root: Path, directories: list[Path]) -> Path | None:

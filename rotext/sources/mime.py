@@ -24,12 +24,8 @@ class Part:
 
     def __init__(self, raw: bytes, default_type: str = "text/plain") -> None:
         end = raw.find(b"\n\n") if _FIELD_START.match(raw) else 0
-        block = raw[:end] if end >= 0 else raw
-        self.headers = Headers(block)
-        if self.headers.values:
-            # Where the blank line was forgotten, the body starts after the last field.
-            last = self.headers.values[-1].encode("latin-1")
-            end = block.rfind(b":" + last) + 1 + len(last)
+        self.headers = Headers(raw[:end] if end >= 0 else raw)
+        end = self.headers.size  # Also where the blank line was forgotten.
         self.body = raw[end + 2 :] if raw.startswith(b"\n\n", end) else raw[end:].lstrip(b"\n")
         declared = _MEDIA_TYPE.match(self.headers.raw("content-type"))
         self.type = declared[1].lower() if declared else default_type

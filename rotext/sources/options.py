@@ -15,9 +15,9 @@ class Options(NamedTuple):
     more_text: tuple[str, ...] = ()
     """Columns to join to the text column."""
     label: str | None = None
-    """Of all that it holds."""
+    """The LABEL of LABEL=INPUT."""
     apart: frozenset[Path] = frozenset()
-    """What lies within it, but was given under a label of its own."""
+    """What lies within the input, but was given under a label of its own."""
 
     @property
     def columns_needed(self) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from rotext.document import Document
-from rotext.sources.columns import Columns, find_columns, header_strength, with_note_on_title
+from rotext.sources.columns import Columns, Names, find_columns, header_strength, with_note_on_title
 from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
@@ -58,8 +58,8 @@ def _documents(
 def _is_later_header(cells: Row, columns: Columns, options: Options) -> bool:
     """Tables that were pasted together each bring one. Names in other columns may be data."""
     used = [cell for place, cell in enumerate(cells) if place in (columns.text, columns.label)]
-    is_changed = len(cells) != len(columns.names) or header_strength(used, options) > 0
-    return is_changed and header_strength(cells, options) == 2
+    is_changed = len(cells) != len(columns.names) or bool(header_strength(used, options))
+    return is_changed and header_strength(cells, options) is Names.TEXT_AND_LABEL
 
 
 def _with_notes_on_labels(documents: Iterator[Document], name: str) -> Iterator[Document]:
@@ -86,37 +86,37 @@ def column_names(rows: list[Row], options: Options) -> tuple[Row, int]:
     strength, position = find_header(rows, options)
     if strength or not options.columns_needed:
         return rows[position], position + 1
-    has_header = header_strength(rows[position], Options()) == 2
+    has_header = header_strength(rows[position], Options()) is Names.TEXT_AND_LABEL
     return _numbers(rows, options.columns_needed), position + has_header
 
 
-def find_header(rows: list[Row], options: Options) -> tuple[int, int]:
+def find_header(rows: list[Row], options: Options) -> tuple[Names, int]:
     """The strength and position of the header, which may stand below a title such as "Mesaje".
 
     If no row names a text column, the first of the fullest rows is the likeliest.
     """
     filled = [sum(1 for cell in row if cell.strip()) for row in rows[:ROWS_SEARCHED]]
     if not any(filled):
-        return 0, 0
+        return Names.NOTHING, 0
     if options.columns_needed:
         first = next(position for position, count in enumerate(filled) if count)
         # pandas numbers its columns from 0. Any other cell that holds the number is data.
         is_header = all(cell.isdecimal() for cell in rows[first] if cell)
-        return header_strength(rows[first], options) if is_header else 0, first
+        return header_strength(rows[first], options) if is_header else Names.NOTHING, first
     fullest = filled.index(max(filled))
     # Lower down lies the data, where a short text may look like a column's name. Only in a table
     # of one column, which its title is as wide as, must the search go a little further.
     last = fullest if max(filled) > 1 else fullest + _TITLE_ROWS
     strengths = [header_strength(row, options) for row in rows[:ROWS_SEARCHED]]
-    if 2 in strengths:
-        return 2, strengths.index(2)
+    if Names.TEXT_AND_LABEL in strengths:
+        return Names.TEXT_AND_LABEL, strengths.index(Names.TEXT_AND_LABEL)
     named = [position for position, strength in enumerate(strengths[: last + 1]) if strength]
     for position in named:
         if filled[position] > 1:
-            return 1, position
+            return Names.TEXT, position
     if named and (options.text_column or not _is_title(rows[named[0] : ROWS_SEARCHED])):
-        return 1, named[0]
-    return 0, fullest
+        return Names.TEXT, named[0]
+    return Names.NOTHING, fullest
 
 
 def commonest_width(rows: list[Row]) -> tuple[int, float]:

@@ -110,6 +110,7 @@ def test_compare_has_the_same_rows_in_every_format(cli, table):
         (["evaluate", "mail", "--model", "m", "--no-pieces"], 2, "already trained"),
         (["evaluate", "a=-", "--test", "b=-"], 2, "only once"),
         (["evaluate", "mail", "--test", "a=mail", "b=mail"], 2, "b=mail follows it"),
+        (["evaluate", "mail", "--test=a=mail", "b=mail"], 2, "b=mail follows it"),
         (["evaluate", "mail", "--report", "no/r.html"], 1, "cannot be written"),
         (["compare", "mail", *QUICK, "--spam-label", "junk"], 2, "no label 'junk'"),
     ],

@@ -64,7 +64,7 @@ def test_label_figures_are_those_of_scikit_learn(topics, tested):
 def test_the_intervals_of_averages_hold_the_true_value_19_times_in_20(topics):
     model = rotext.Classifier.train(topics[::8])
     whole, random = rotext.evaluate(topics, model=model), np.random.default_rng(0)
-    data = Dataset.of(read_examples(topics, "test on"))
+    data = Dataset.of(read_examples(topics, "test on", None))
     outcome = Outcome.of(model, data, np.arange(len(topics)), Detail.NONE)
     held = []
     for _ in range(400):

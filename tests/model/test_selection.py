@@ -103,6 +103,12 @@ def test_a_mail_in_several_folders_is_tested_once():
     assert (result.examples, result.accuracy) == (len(OTHERS + FILED), 1)
 
 
+def test_a_copy_under_the_chosen_spam_label_is_a_contradiction_in_a_test_too():
+    model = Classifier.train(OTHERS + FILED, spam_label=FILED[0].label)
+    result = evaluate([*OTHERS, *FILED, replace(FILED[0], label="Inbox")], model=model)
+    assert result.examples == len(OTHERS + FILED) + 1
+
+
 def test_a_correction_outlasts_a_refit():
     model = Classifier.train(OTHERS + FILED + WAITING)
     model.learn(WAITING[0], "Inbox")

@@ -147,6 +147,16 @@ def test_thunderbirds_numbered_files_and_leftovers(write):
     assert found("T") == [("INBOX", "1"), ("Junk", "2"), ("Lot-1", "3")]
 
 
+def test_a_mailbox_may_be_named_like_dovecots_list(write):
+    write({"T/Inbox": mbox("1"), "T/Subscriptions": mbox("2"), "U/subscriptions": "INBOX\n"})
+    assert found("T", "U") == [("Inbox", "1"), ("Subscriptions", "2")]
+
+
+def test_spam_folders_are_one_label_after_an_input_named_like_one(write):
+    write({"T/Inbox": mbox("1"), "T/Junk": mbox("2"), "T/Spam": mbox("3"), "j": mbox("4")})
+    assert {label for label, _ in found("Junk=j", "T")} == {"Inbox", "Junk"}
+
+
 @pytest.fixture(params=["Maildir", "Thunderbird"])
 def account(request, write):
     """The paths of an account, of its spam and of its bills."""

@@ -440,3 +440,9 @@ def test_a_rare_charset_and_one_that_passes_for_utf8(label, codec, text):
 @pytest.mark.parametrize("text", ["Felicitări: ați câștigat", "Atentie: prost\n\nnu luați"])
 def test_a_text_that_starts_like_a_header_is_all_body(text):
     assert parse_mail(text.encode()).text == text
+
+
+@pytest.mark.parametrize("field", ["Subject: Oferta", "Subject:"])
+def test_a_body_with_no_blank_line_may_repeat_the_last_field(field):
+    body = "Citat din mesaj despre: Oferta de azi"
+    assert parse_mail(f"{field}\n{body}".encode()).text == body

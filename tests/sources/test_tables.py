@@ -585,3 +585,12 @@ def test_a_record_may_hold_another_that_has_a_text(table):
 def test_prose_with_a_comma_on_each_line_is_no_table(table):
     prose = "Mesaj, de la Ion\nSalut, ce faci\nBine, tu"
     assert [document.text for document in table(prose, "n.txt")] == [prose]
+
+
+def test_a_records_spans_are_not_taken_for_records(table):
+    record = '{"text": "Ion a platit", "label": ["ham"], "spans": [{"text": "Ion", "label": "P"}]}'
+    assert pairs(table(record, "t.json")) == [("ion a platit", "ham")]
+
+
+def test_a_label_that_fasttext_repeats_is_one(table):
+    assert pairs(table("__label__spam __label__spam premiu\n", "t.txt")) == [("premiu", "spam")]

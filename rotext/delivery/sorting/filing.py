@@ -3,9 +3,8 @@
 import re
 
 from rotext.model.classifier import Classifier
-from rotext.sources.folder_names import INBOX, is_archive, is_set_aside
+from rotext.sources.folder_names import INBOX, Folder, is_archive, is_set_aside
 from rotext.sources.imap import find_folder, spam_among_folders
-from rotext.sources.imap_session import Folder
 from rotext.sources.labels import HAM_NAMES, among
 
 # No part of a Maildir, separator, wildcard or mark of a namespace, and short enough for a file.

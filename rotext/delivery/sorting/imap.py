@@ -9,7 +9,8 @@ from pathlib import Path
 
 from imapclient import imap_utf7
 
-from rotext.sources.imap_session import INBOX_FOLDER, Folder, Session
+from rotext.sources.folder_names import Folder
+from rotext.sources.imap_session import INBOX_FOLDER, Session
 from rotext.sources.mail import Item
 
 log = logging.getLogger(__name__)

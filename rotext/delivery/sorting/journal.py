@@ -45,6 +45,10 @@ class Move(NamedTuple):
     stage: str = Stage.begun
     id: int | None = None
 
+    @property
+    def is_undo(self) -> bool:
+        return self.run is None
+
 
 class Journal:
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -110,9 +114,7 @@ def open_journal(path: Path, write: bool) -> Iterator[Journal]:
     """Others wait until a writer has closed it. Without `write`, changes go to a passing copy."""
     try:
         with closing(_locked(path) if write else _copy(path)) as connection:
-            for statement in _SCHEMA.split(";"):
-                connection.execute(statement)
-            connection.commit()
+            connection.executescript(_SCHEMA)
             yield Journal(connection)
     except sqlite3.Error as error:
         raise InputError(

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from rotext.delivery.sorting.ownership import make_file
-from rotext.sources.imap_session import RefusedError
+from rotext.errors import RefusedError
 
 _LIST = "dovecot-keywords"
 _ENTRY = re.compile(rb"^([0-9]|1[0-9]|2[0-5]) (.+)$", re.M)

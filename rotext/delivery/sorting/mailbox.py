@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from rotext.document import Document
 from rotext.sources.body import open_message
-from rotext.sources.imap_session import Folder
+from rotext.sources.folder_names import Folder
 from rotext.sources.mail import Item, RawMail, load
 
 # Mail programs add and rewrite other fields. The top Received line tells two deliveries apart.

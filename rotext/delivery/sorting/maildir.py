@@ -15,12 +15,11 @@ from imapclient import imap_utf7
 from rotext.delivery.sorting.keywords import carry_keywords
 from rotext.delivery.sorting.ownership import make_file, make_folder
 from rotext.document import Document
-from rotext.errors import InputError, UsageError
+from rotext.errors import InputError, RefusedError, UsageError
 from rotext.sources import maildir
 from rotext.sources.charsets import printable
 from rotext.sources.files import unreadable
-from rotext.sources.folder_names import INBOX, is_set_aside, is_shifted
-from rotext.sources.imap_session import Folder, RefusedError
+from rotext.sources.folder_names import INBOX, Folder, is_set_aside, is_shifted
 from rotext.sources.mail import Item, RawMail
 from rotext.sources.streams import open_chunks, read_whole
 

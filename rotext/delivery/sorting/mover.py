@@ -4,19 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from rotext.batching import batched_by_size
 from rotext.delivery.sorting.journal import Journal, Move, Stage, open_journal
 from rotext.delivery.sorting.mailbox import HALF, Mail, Mailbox, fingerprint_of
-from rotext.model.batches import batched
-from rotext.sources.imap_session import Folder, RefusedError
-
-_MAILS_AT_ONCE = 500
+from rotext.errors import RefusedError
+from rotext.sources.folder_names import Folder
+from rotext.sources.imap_session import MAILS_AT_ONCE
 
 
 def batches(mails: Iterable[Mail]) -> Iterator[list[Mail]]:
     """Runs of mails that one command can name, and that fit in memory together."""
-    for batch in batched(mails, lambda mail: len(mail.document.text)):
-        for start in range(0, len(batch), _MAILS_AT_ONCE):
-            yield batch[start : start + _MAILS_AT_ONCE]
+    return batched_by_size(mails, lambda mail: len(mail.document.text), most_items=MAILS_AT_ONCE)
 
 
 def grouped[T, K](items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:

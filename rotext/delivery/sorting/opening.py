@@ -19,7 +19,9 @@ def open_mailbox(given: str | os.PathLike[str]) -> Iterator[Mailbox]:
     """A Maildir, or `imaps://user@host[:port]`."""
     mailbox: Mailbox
     if not (address := parse_address(os.fspath(given))):
-        mailbox = MaildirMailbox(Path(from_home(given)).absolute())
+        path = Path(from_home(given)).absolute()
+        # Its parents tell whether it is a folder of an account, and ".." would give false ones.
+        mailbox = MaildirMailbox(path.resolve() if ".." in path.parts else path)
     elif address.folder.upper() in ("", "INBOX"):
         mailbox = ImapMailbox(Session(address, ask_password(address)))
     else:

@@ -8,9 +8,9 @@ from rotext.delivery.sorting.filing import Filing
 from rotext.delivery.sorting.journal import Journal, Move, Stage
 from rotext.delivery.sorting.mailbox import Mail, Mailbox, read_mails
 from rotext.delivery.sorting.mover import Mover, batches, grouped
-from rotext.errors import ModelError
+from rotext.errors import ModelError, RefusedError
 from rotext.model.classifier import Classifier
-from rotext.sources.imap_session import Folder, RefusedError
+from rotext.sources.folder_names import Folder
 
 log = logging.getLogger(__name__)
 
@@ -43,14 +43,14 @@ class Sorter:
         with self._mover.turn() as journal:
             keys, left = self.mailbox.keys(inbox), journal.left()
             present = set(keys)
-            journal.forget_left(left if self._again else left - present)
-            left = set() if self._again else left & present
+            skipped = set() if self._again else left & present
+            journal.forget_left(left - skipped)
             self._seen &= present
-            self.skipped = len(left)
+            self.skipped = len(skipped)
             # A mail program may copy a mail back first, and delete the other copy later.
             self._twins = {key: mail for key, mail in self._twins.items() if key in present}
             yield from self._learn(journal, list(self._twins.values()))
-            new = [key for key in keys if key not in left and key not in self._seen]
+            new = [key for key in keys if key not in skipped and key not in self._seen]
             for mails in batches(read_mails(self.mailbox, inbox, new)):
                 yield from self._sort_batch(journal, mails)
         self._again = False
@@ -61,9 +61,9 @@ class Sorter:
             move = journal.last_move(mail.fingerprint)
             if mail.document.error:
                 yield self._stay(mail, mail.document.error)
-            elif not move or (self._again and move.run is None):
+            elif not move or (self._again and move.is_undo):
                 new.append(mail)
-            elif move.run and move.stage == Stage.done:
+            elif not move.is_undo and move.stage == Stage.done:
                 returned.append(mail)
             else:
                 settled.append(mail)
@@ -83,7 +83,7 @@ class Sorter:
                 self._twins[mail.key] = mail
                 if not is_known:
                     yield self._stay(mail, "a copy is filed already")
-            elif move and move.run:
+            elif move and not move.is_undo:
                 returned.append(mail)
         if returned:
             yield from self._correct(journal, returned, [moves[mail.key] for mail in returned])
@@ -91,8 +91,8 @@ class Sorter:
     def _correct(self, journal: Journal, mails: list[Mail], moves: list[Move]) -> list[Decision]:
         label = self._filing().inbox_label
         try:
-            if self.apply:
-                self.classifier.learn_many([(mail.document, label) for mail in mails])
+            # A plan learns nothing, but finds out whether the model could.
+            self.classifier.learn_many([(mail.document, label) for mail in mails if self.apply])
         except ModelError as error:
             log.warning("mail that was moved back is not learned: %s", error)
             return [self._stay(mail, "moved back") for mail in mails]

@@ -8,9 +8,8 @@ from itertools import count
 
 from rotext.delivery.sorting.decision import Decision
 from rotext.delivery.sorting.sorter import Sorter
-from rotext.errors import RotextError
+from rotext.errors import CutShortError, RefusedError, RotextError
 from rotext.model.classifier import Classifier
-from rotext.sources.imap_session import CutShortError, RefusedError
 
 log = logging.getLogger(__name__)
 

@@ -59,6 +59,12 @@ def test_a_folder_is_not_sorted_as_if_it_were_the_inbox(maildir, model, mail):
     assert maildir.contents() == {"Facturi": [bill]}
 
 
+def test_one_account_can_be_named_from_within_another(tmp_path, model):
+    for name in ("ana", "ion"):
+        (tmp_path / name / "cur").mkdir(parents=True)
+    assert sort(tmp_path / "ana/../ion", model) == []
+
+
 @pytest.mark.parametrize("folder", ["Facturi", "Acte/2027"])
 def test_nor_is_a_folder_beside_the_inbox(folder, tmp_path, model):
     for name in ("INBOX", folder, "Maildir"):

@@ -31,7 +31,7 @@ def test_folders_are_labels_and_reading_changes_nothing(kind, nested, new_box, c
 
 
 def test_a_large_folder_is_read_in_parts(account, monkeypatch):
-    for limit in ("_SEARCHED_AT_ONCE", "_MAILS_AT_ONCE", "_BYTES_AT_ONCE"):
+    for limit in ("_SEARCHED_AT_ONCE", "MAILS_AT_ONCE", "_BYTES_AT_ONCE"):
         monkeypatch.setattr(imap_session, limit, 3)
     account.deliver(*["Inbox"] * 8)
     ids = [document.id for document in rotext.read(f"{account.address}/INBOX")]

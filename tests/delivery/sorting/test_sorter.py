@@ -98,7 +98,9 @@ def test_a_model_that_cannot_learn_still_leaves_mail_moved_back(box, model, capl
     [mail] = box.deliver("Facturi")
     box.sort(model)
     box.move(mail, "Facturi", "Inbox")
-    assert summary(box.sort(model.scoring_only())) == [("stay", "Inbox", "moved back")]
+    for apply in (False, True):
+        decisions = box.sort(model.scoring_only(), apply=apply)
+        assert summary(decisions) == [("stay", "Inbox", "moved back")]
     assert "scoring-only" in caplog.text
 
 
