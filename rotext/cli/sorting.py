@@ -80,8 +80,14 @@ def sort(
 
 def _report(decisions: Iterable[Decision], apply: bool, format: Format, if_none: str) -> None:
     # All the work comes first, so that a pager or a closed pipe cannot hold it up.
-    with progress_bars():
-        made = list(track(decisions, "Sorting"))
+    made: list[Decision] = []
+    try:
+        with progress_bars():
+            made.extend(track(decisions, "Sorting"))
+    except BaseException:
+        if moved := apply and sum(decision.action == "move" for decision in made):
+            note(f"moved at least {moved} before stopping")
+        raise
     if format is not Format.table:
         _print_data(made, apply, format)
     elif made:

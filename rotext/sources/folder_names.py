@@ -13,13 +13,15 @@ INBOX = "Inbox"
 _SET_ASIDE_NAMES = (
     *("Trash", "Bin", "Deleted", "Deleted Items", "Deleted Messages"),
     *("Coș", "Coș de gunoi", "Coșul de gunoi", "Gunoi", "Șterse", "Elemente șterse"),
-    *("Mesaje șterse", "Drafts", "Draft", "Templates", "Outbox", "Unsent Messages"),
-    *("Ciorne", "Schițe", "Mesaje nefinalizate", "Șabloane", "Mesaje netrimise"),
+    *("Mesaje șterse", "Drafts", "Outbox", "Unsent Messages"),
+    *("Ciorne", "Mesaje nefinalizate", "Mesaje netrimise"),
     *("Sent", "Sent Items", "Sent Mail", "Sent-Mail", "Sent Messages"),
-    *("Trimise", "Elemente trimise", "Mesaje trimise", "Expediate"),
+    *("Elemente trimise", "Mesaje trimise"),
     *("All Mail", "Toate mesajele"),  # Gmail's copy of every other folder
 )
 _SET_ASIDE = frozenset(map(label_key, _SET_ASIDE_NAMES))
+# Within another folder these are the owner's words, as in Facturi/Trimise.
+_SET_ASIDE_AT_THE_TOP = {"trimise", "expediate", "draft", "schite", "templates", "sabloane"}
 _SPAM = frozenset(map(label_key, SPAM_NAMES))
 _YAHOO_SPAM_NAMES = ("Bulk", "Bulk Mail")
 _SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
@@ -54,12 +56,14 @@ def is_shifted(stored: str) -> bool:
 
 def is_set_aside(name: str) -> bool:
     """Whether a folder is Trash, Drafts, Sent or the like, or lies within one."""
-    return _lies_within(name, _SET_ASIDE) or _GMAIL_VIEW.fullmatch(name) is not None
+    if _top_level(name) in _SET_ASIDE_AT_THE_TOP or _GMAIL_VIEW.fullmatch(name):
+        return True
+    return _lies_within(name, _SET_ASIDE)
 
 
 def is_archive(name: str) -> bool:
     """Whether it is, or lies within, the folder that a mail program's Archive button fills."""
-    return label_key(_LEVEL.split(name)[0]) in ("archive", "archives", "arhiva", "arhive")
+    return _top_level(name) in ("archive", "archives", "arhiva", "arhive")
 
 
 def spam_folders(names: Collection[str], marked: Iterable[str] = ()) -> list[str]:
@@ -82,6 +86,10 @@ def is_misplaced_spam(name: str, label: str | None, spam: Collection[str] | None
     if not label or not (name in (spam or ()) or _lies_within(name, _SPAM)):
         return False
     return means_ham(label) if spam is None else not _lies_within(label, _SPAM)
+
+
+def _top_level(name: str) -> str:
+    return label_key(_LEVEL.split(name)[0])
 
 
 def _lies_within(name: str, keys: frozenset[str]) -> bool:

@@ -9,7 +9,8 @@ from rotext.romanian import fold
 
 SPAM_NAMES = (
     *("Spam", "Junk", "Junk E-mail", "Junk Email", "Junk Mail"),
-    *("E-mail nedorit", "Poștă electronică nedorită"),  # Outlook's
+    *("E-mail nedorit", "Poștă electronică nedorită", "Corespondență nedorită"),
+    *("Nedorite", "Mesaje nedorite", "Nesolicitate", "Mesaje nesolicitate", "Mesaje spam"),
 )
 HAM_NAMES = ("Inbox", "ham", "nu spam", "nu-spam", "non spam", "non-spam", "not spam", "not-spam")
 # pandas writes the label 1 as 1.0 in a column that has a gap. Three zeros would be a thousand.

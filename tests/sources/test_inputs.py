@@ -147,6 +147,17 @@ def test_thunderbirds_numbered_files_and_leftovers(write):
     assert found("T") == [("INBOX", "1"), ("Junk", "2"), ("Lot-1", "3")]
 
 
+def test_sent_invoices_are_not_sent_mail(write):
+    write({"T/Inbox": mbox("1"), "T/Facturi.sbd/Trimise": mbox("2"), "T/Trimise": mbox("3")})
+    assert found("T") == [("Facturi/Trimise", "2"), ("Inbox", "1")]
+
+
+@pytest.mark.parametrize("name", ["Nedorite", "Mesaje nedorite", "Corespondenta nedorita"])
+def test_a_romanian_spam_folder_is_not_ham(write, name):
+    write({"T/Inbox": mbox("1"), f"T/{name}": mbox("2")})
+    assert found("ham=T") == [("ham", "1")]
+
+
 def test_a_mailbox_may_be_named_like_dovecots_list(write):
     write({"T/Inbox": mbox("1"), "T/Subscriptions": mbox("2"), "U/subscriptions": "INBOX\n"})
     assert found("T", "U") == [("Inbox", "1"), ("Subscriptions", "2")]

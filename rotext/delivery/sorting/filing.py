@@ -12,7 +12,8 @@ _PLAIN_NAME = re.compile(r"(?!(?:cur|new|tmp)$)\w[\w &+,'()-]{0,49}")
 
 
 class Filing:
-    def __init__(self, classifier: Classifier, folders: list[Folder]) -> None:
+    def __init__(self, classifier: Classifier, folders: list[Folder], may_create: bool) -> None:
+        self._may_create = may_create
         self._inbox, *self._folders = folders
         self._spam = classifier.spam_label
         others = [label for label in classifier.labels if label != self._spam]
@@ -34,11 +35,18 @@ class Filing:
         if folder := find_folder(self._folders, label):
             return None if folder.is_set_aside or folder.is_archive else folder
         is_plain = _PLAIN_NAME.fullmatch(label) and not is_set_aside(label)
-        return Folder(label, "") if is_plain else None
+        return self._new(label) if is_plain else None
 
-    def _junk(self, label: str) -> Folder:
+    def is_junk(self, stored: str) -> bool:
+        folder = self._spam and self._junk(self._spam)
+        return bool(folder and folder.stored == stored)
+
+    def _new(self, name: str) -> Folder | None:
+        return Folder(name, "") if self._may_create else None
+
+    def _junk(self, label: str) -> Folder | None:
         usable = [folder for folder in self._folders if not folder.is_set_aside]
         marked = [folder for folder in usable if folder.is_junk]
         names = label, *spam_among_folders(usable)
         named = (find_folder(marked or usable, name) for name in names)
-        return next(filter(None, named), Folder("Junk", ""))
+        return next(filter(None, named), self._new("Junk"))

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 class ImapMailbox:
     inbox = INBOX_FOLDER
+    takes_new_folders = True
 
     def __init__(self, session: Session) -> None:
         self._session = session

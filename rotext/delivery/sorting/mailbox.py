@@ -20,6 +20,7 @@ class Mailbox(Protocol):
     """A key names one mail for as long as it lies in its folder. What fails is a RefusedError."""
 
     inbox: Folder
+    takes_new_folders: bool
 
     def journal_path(self, create: bool) -> Path: ...
 

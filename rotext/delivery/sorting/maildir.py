@@ -26,6 +26,7 @@ from rotext.sources.streams import open_chunks, read_whole
 _FLAGS = re.compile(r"([:;!]2,)([A-Za-z]*)$")
 # mbsync keeps a mail's number within its folder in the name, and fails on a number seen twice.
 _SYNC_UID = re.compile(r",U=[0-9]+")
+_MBSYNC_FILES = (".uidvalidity", ".isyncuidmap.db", ".mbsyncstate")
 _PREFIX = re.compile(r"\.?(?:inbox[./]\.?)?", re.I)
 # A folder's time of change may be this coarse.
 _CLOCK_SECONDS = 2
@@ -37,6 +38,8 @@ class MaildirMailbox:
     def __init__(self, path: Path) -> None:
         self._root, inbox = _layout(path)
         self.inbox = Folder(INBOX, inbox)
+        # mbsync may delete a mail from the server, and not upload the folder that it went to.
+        self.takes_new_folders = not any((self._root / inbox / n).exists() for n in _MBSYNC_FILES)
         self._listings: dict[Folder, dict[str, Path]] = {}
         self._taken: dict[Path, set[str]] = {}
 

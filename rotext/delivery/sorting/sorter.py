@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from time import monotonic
 
 from rotext.delivery.sorting.decision import Action, Decision
 from rotext.delivery.sorting.filing import Filing
@@ -13,6 +14,10 @@ from rotext.model.classifier import Classifier
 from rotext.sources.folder_names import Folder
 
 log = logging.getLogger(__name__)
+
+# More is likelier a slip of the mouse, which would teach the model that spam is good mail.
+_MOST_RESCUED = 20
+_SECONDS_BEFORE_A_RETRY = 300
 
 
 class Sorter:
@@ -36,6 +41,7 @@ class Sorter:
         self._run: int | None = None
         self._seen: set[str] = set()
         self._twins: dict[str, Mail] = {}
+        self._retry_at: dict[str, float] = {}
 
     def sort(self) -> Iterator[Decision]:
         """Works as it is iterated. A mail has moved by the time that its decision comes."""
@@ -46,17 +52,25 @@ class Sorter:
             skipped = set() if self._again else left & present
             journal.forget_left(left - skipped)
             self._seen &= present
+            for key in [key for key, due in self._retry_at.items() if due <= monotonic()]:
+                del self._retry_at[key]
+                self._seen.discard(key)
             self.skipped = len(skipped)
             # A mail program may copy a mail back first, and delete the other copy later.
             self._twins = {key: mail for key, mail in self._twins.items() if key in present}
             yield from self._learn(journal, list(self._twins.values()))
             new = [key for key in keys if key not in skipped and key not in self._seen]
+            returned: list[Mail] = []
             for mails in batches(read_mails(self.mailbox, inbox, new)):
-                yield from self._sort_batch(journal, mails)
+                yield from self._sort_batch(journal, mails, returned)
+            yield from self._learn(journal, returned)
         self._again = False
 
-    def _sort_batch(self, journal: Journal, mails: list[Mail]) -> Iterator[Decision]:
-        returned, settled, new = [], [], []
+    def _sort_batch(
+        self, journal: Journal, mails: list[Mail], returned: list[Mail]
+    ) -> Iterator[Decision]:
+        """Mail that has come back is only added to `returned`."""
+        settled, new = [], []
         for mail in mails:
             move = journal.last_move(mail.fingerprint)
             if mail.document.error:
@@ -69,7 +83,6 @@ class Sorter:
                 settled.append(mail)
         journal.leave(mail.key for mail in settled)
         yield from (self._stay(mail, "put back earlier") for mail in settled)
-        yield from self._learn(journal, returned)
         yield from self._file(journal, new)
 
     def _learn(self, journal: Journal, mails: list[Mail]) -> Iterator[Decision]:
@@ -89,17 +102,26 @@ class Sorter:
             yield from self._correct(journal, returned, [moves[mail.key] for mail in returned])
 
     def _correct(self, journal: Journal, mails: list[Mail], moves: list[Move]) -> list[Decision]:
-        label = self._filing().inbox_label
-        try:
-            # A plan learns nothing, but finds out whether the model could.
-            self.classifier.learn_many([(mail.document, label) for mail in mails if self.apply])
-        except ModelError as error:
-            log.warning("mail that was moved back is not learned: %s", error)
-            return [self._stay(mail, "moved back") for mail in mails]
+        filing, stays = self._filing(), [self._stay(mail, "moved back") for mail in mails]
+        rescued = sum(filing.is_junk(move.destination) for move in moves)
+        if rescued > _MOST_RESCUED:
+            log.warning(
+                "%d mails came back from the spam at once, and none is learned; "
+                "if they are good mail, run `rotext update`",
+                rescued,
+            )
+        else:
+            try:
+                # A plan learns nothing, but finds out whether the model could.
+                lessons = [(mail.document, filing.inbox_label) for mail in mails if self.apply]
+                self.classifier.learn_many(lessons)
+            except ModelError as error:
+                log.warning("mail that was moved back is not learned: %s", error)
+                return stays
+            stays = [s._replace(action=Action.learn, label=filing.inbox_label) for s in stays]
         journal.advance(moves, Stage.closed)
         journal.leave(mail.key for mail in mails)
-        stays = (self._stay(mail, "moved back") for mail in mails)
-        return [stay._replace(action=Action.learn, label=label) for stay in stays]
+        return stays
 
     def _file(self, journal: Journal, mails: list[Mail]) -> Iterator[Decision]:
         inbox, filing = self.mailbox.inbox, self._filing()
@@ -136,6 +158,7 @@ class Sorter:
             if not journal.is_open(self._run):
                 self._run = journal.start_run()
             failures = self._mover.move(journal, self._run, self.mailbox.inbox, mails, folder)
+        self._retry_at |= dict.fromkeys(failures, monotonic() + _SECONDS_BEFORE_A_RETRY)
         return [
             self._stay(mail, failures[mail.key])._replace(action=Action.fail)
             if mail.key in failures
@@ -148,4 +171,6 @@ class Sorter:
         return Decision.about(mail.document, Action.stay, self.mailbox.inbox.name, reason)
 
     def _filing(self) -> Filing:
-        return Filing(self.classifier, list(self._mover.folders.values()))
+        return Filing(
+            self.classifier, list(self._mover.folders.values()), self.mailbox.takes_new_folders
+        )

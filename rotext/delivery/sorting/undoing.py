@@ -7,6 +7,7 @@ from rotext.delivery.sorting.decision import Action, Decision
 from rotext.delivery.sorting.journal import Stage
 from rotext.delivery.sorting.mailbox import Mailbox, read_mails
 from rotext.delivery.sorting.mover import Mover, batches, grouped
+from rotext.errors import quote_names
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +21,8 @@ def undo(mailbox: Mailbox, apply: bool = False) -> Iterator[Decision]:
         keys = mover.locate(move for move in moves if move.stage == Stage.done)
         if gone := len(moves) - len(keys):
             log.warning("mails of the run that are no longer where it filed them: %d", gone)
+        if missing := sorted({move.destination for move in moves} - mover.folders.keys()):
+            log.warning("folders of the run that are renamed or deleted: %s", quote_names(missing))
         is_complete = True
         for stored, group in grouped(keys, lambda move: move.destination).items():
             folder = mover.folders[stored]

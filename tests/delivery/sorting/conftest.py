@@ -38,7 +38,7 @@ WORDS = {
     "Inbox": "mama tata duminică prânz bunica vacanță munte poze copii drag acasă sărbători",
     "Facturi": "factura energie gaze scadență consum index contor plată restanță kilowați apă",
     "Bancă": "extras cont card dobândă credit sold tranzacție depozit comision rată sucursală",
-    "Nedorite": "premiu câștigat gratuit cazino loterie pastile milioane bonus noroc rotiri click",
+    "Nepoftite": "premiu câștigat gratuit cazino loterie pastile milioane bonus noroc rotiri click",
 }
 _numbers = itertools.count(1)
 
@@ -360,7 +360,7 @@ def train_as():
 
 @pytest.fixture(scope="session")
 def original_model(train_as, tmp_path_factory):
-    classifier = train_as({topic: topic for topic in WORDS}, spam_label="Nedorite")
+    classifier = train_as({topic: topic for topic in WORDS}, spam_label="Nepoftite")
     classifier.save(tmp_path_factory.mktemp("sorting") / "folders.rotext")
     return classifier
 

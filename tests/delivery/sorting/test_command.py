@@ -7,6 +7,9 @@ import subprocess
 
 import pytest
 
+from rotext.cli.output import Format
+from rotext.cli.sorting import _report
+
 
 def test_plan_apply_and_undo(box, model, cli):
     [bill] = box.deliver("Facturi")
@@ -70,3 +73,14 @@ def test_the_password_may_be_typed(account, cli, monkeypatch):
         assert b"no mail to bring back" in process.stderr.read()
     os.close(keyboard)
     os.close(terminal)
+
+
+def test_a_run_that_is_cut_short_tells_what_it_moved(maildir, model, capsys):
+    def cut_short():
+        yield from maildir.sort(model)
+        raise KeyboardInterrupt
+
+    maildir.deliver("Facturi", "Inbox")
+    with pytest.raises(KeyboardInterrupt):
+        _report(cut_short(), True, Format.table, "")
+    assert "moved at least 1 before stopping" in capsys.readouterr().err

@@ -146,3 +146,16 @@ def test_a_damaged_journal_stops_the_sort(maildir, model):
     with pytest.raises(InputError, match=r"the journal .* cannot be used"):
         maildir.sort(model)
     assert maildir.contents() == {"Inbox": [mail]}
+
+
+def test_a_watch_tries_a_refused_move_again(maildir, model, monkeypatch):
+    monkeypatch.setattr("rotext.delivery.sorting.sorter._SECONDS_BEFORE_A_RETRY", 0)
+    [bill], blocked = maildir.deliver("Facturi"), maildir.path("Facturi") / "new"
+    blocked.rmdir()
+    blocked.touch()
+    with open_mailbox(maildir.address) as mailbox:
+        sorter = Sorter(mailbox, model, apply=True)
+        assert [decision.action for decision in sorter.sort()] == ["fail"]
+        blocked.unlink()
+        assert [decision.action for decision in sorter.sort()] == ["move"]
+    assert maildir.contents() == {"Facturi": [bill]}

@@ -95,8 +95,8 @@ def test_a_new_folder_is_named_like_the_others(inbox, other, new, tmp_path, mode
 
 
 def test_spam_goes_to_a_new_junk_folder_if_there_is_none(maildir, model):
-    shutil.rmtree(maildir.path("Nedorite"))
-    [spam] = maildir.deliver("Nedorite")
+    shutil.rmtree(maildir.path("Nepoftite"))
+    [spam] = maildir.deliver("Nepoftite")
     maildir.sort(model)
     assert maildir.contents() == {"Junk": [spam]}
 

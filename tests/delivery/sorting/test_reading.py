@@ -11,16 +11,16 @@ def test_folders_are_labels_and_reading_changes_nothing(kind, nested, new_box, c
     account = new_box(kind)
     for folder in (nested, "Aruncate", "Sent"):
         account.create(folder)
-    for folder in ("Inbox", "Bancă", "Nedorite", nested, "Aruncate", "Sent"):
+    for folder in ("Inbox", "Bancă", "Nepoftite", nested, "Aruncate", "Sent"):
         account.deliver("Inbox", folder=folder)
     account.deliver("Inbox", flags="T")
     before = account.everything()
     labels = [document.label for document in rotext.read(account.address, labelled=True)]
-    assert labels == ["Inbox", nested, "Bancă", "Nedorite"]
+    assert labels == ["Inbox", nested, "Bancă", "Nepoftite"]
     assert "Aruncate: left out" in caplog.text
     assert len(list(rotext.read(f"spam={account.address}"))) == 4
     assert len(list(rotext.read(f"ham={account.address}"))) == 3
-    assert "Nedorite: left out" in caplog.text
+    assert "Nepoftite: left out" in caplog.text
     assert account.everything() == before
 
     [document] = rotext.read(f"{account.address}/acte/2027")
@@ -39,11 +39,11 @@ def test_a_large_folder_is_read_in_parts(account, monkeypatch):
 
 
 def test_train_then_classify_and_sort(account, cli):
-    for topic in ("Inbox", "Facturi", "Nedorite"):
+    for topic in ("Inbox", "Facturi", "Nepoftite"):
         account.deliver(*[topic] * 40, folder=topic)
     info = cli.json("train", account.address, "--model", "ana.rotext")
-    assert info["labels"] == {"Facturi": 40, "Inbox": 40, "Nedorite": 40}
-    assert info["spam_label"] == "Nedorite"
+    assert info["labels"] == {"Facturi": 40, "Inbox": 40, "Nepoftite": 40}
+    assert info["spam_label"] == "Nepoftite"
     verdicts = cli.json("classify", f"{account.address}/Facturi", "-m", "ana.rotext")
     assert [verdict["label"] for verdict in verdicts] == ["Facturi"] * 40
     [bill] = account.deliver("Facturi")

@@ -10,12 +10,12 @@ def summary(decisions):
 
 
 def test_a_plan_changes_nothing(box, model, tmp_path):
-    box.deliver("Facturi", "Nedorite", "Inbox", "unknown")
+    box.deliver("Facturi", "Nepoftite", "Inbox", "unknown")
     before = box.everything()
     plan = box.sort(model, apply=False)
     assert summary(plan) == [
         ("move", "Facturi", ""),
-        ("move", "Nedorite", ""),
+        ("move", "Nepoftite", ""),
         ("stay", "Inbox", ""),
         ("stay", "Inbox", "unsure"),
     ]
@@ -29,7 +29,7 @@ def test_mail_moves_whole_with_its_flags_and_comes_back(kind, new_box, model):
     box = new_box(kind)
     bill, own = box.deliver("Facturi", "Inbox")
     [bank] = box.deliver("Bancă", flags="FS")
-    [deleted] = box.deliver("Nedorite", flags="T")
+    [deleted] = box.deliver("Nepoftite", flags="T")
     box.sort(model)
     assert box.contents() == {"Inbox": [own], "Facturi": [bill], "Bancă": [bank]}
     after = box.everything()
@@ -54,15 +54,15 @@ def test_only_new_mail_is_looked_at(box, model):
 
 
 def test_mail_moved_back_is_learned_and_never_moved_again(box, model):
-    [mail] = box.deliver("Nedorite")
+    [mail] = box.deliver("Nepoftite")
     box.sort(model)
-    box.move(mail, "Nedorite", "Inbox")
+    box.move(mail, "Nepoftite", "Inbox")
     assert summary(box.sort(model, apply=False)) == [("learn", "Inbox", "moved back")]
     assert model.learned_labels([mail]) == [None]
     assert summary(box.sort(model)) == [("learn", "Inbox", "moved back")]
     assert model.learned_labels([mail]) == ["Inbox"]
     model.forget(mail)
-    assert model.classify(mail).label == "Nedorite"
+    assert model.classify(mail).label == "Nepoftite"
     assert box.sort(model) == []
     box.sort(model, again=True)
     assert box.contents() == {"Inbox": [mail]}
@@ -77,17 +77,17 @@ def test_a_mail_program_may_rewrite_the_mail_that_it_moves_back(maildir, model):
 
 
 def test_spam_that_is_sent_again_is_not_taken_for_a_correction(box, model, mail):
-    spam = mail("Nedorite")
+    spam = mail("Nepoftite")
     first = box.put(b"Received: by mx; Mon, 4 Jan 2027 10:00:00 +0200\r\n" + spam)
     box.sort(model)
-    box.move(first, "Nedorite", "Facturi")
+    box.move(first, "Nepoftite", "Facturi")
     box.put(b"Received: by mx; Mon, 4 Jan 2027 11:00:00 +0200\r\n" + spam)
     box.put(first + b"bonus\r\n")
-    assert summary(box.sort(model)) == [("move", "Nedorite", "")] * 2
+    assert summary(box.sort(model)) == [("move", "Nepoftite", "")] * 2
 
 
 def test_a_copy_of_filed_mail_stays_and_teaches_nothing(box, model):
-    [mail] = box.deliver("Nedorite")
+    [mail] = box.deliver("Nepoftite")
     box.sort(model)
     box.put(mail)
     assert summary(box.sort(model)) == [("stay", "Inbox", "a copy is filed already")]
@@ -134,13 +134,13 @@ def test_undo_takes_back_as_many_identical_mails_as_were_moved(box, model):
 
 @pytest.mark.parametrize("good", ["ham", "INBOX", "legitim"])
 def test_a_spam_model_uses_the_junk_folder_and_the_inbox(good, account, train_as):
-    classifier = train_as({"Inbox": good, "Nedorite": "spam"})
+    classifier = train_as({"Inbox": good, "Nepoftite": "spam"})
     account.create("spam")
     account.create("ham")
-    own, spam = account.deliver("Inbox", "Nedorite")
+    own, spam = account.deliver("Inbox", "Nepoftite")
     account.sort(classifier)
-    assert account.contents() == {"Inbox": [own], "Nedorite": [spam]}
-    account.move(spam, "Nedorite", "Inbox")
+    assert account.contents() == {"Inbox": [own], "Nepoftite": [spam]}
+    account.move(spam, "Nepoftite", "Inbox")
     account.sort(classifier)
     assert classifier.learned_labels([spam]) == [good]
 
@@ -194,3 +194,22 @@ def test_mail_never_goes_to_a_folder_that_others_can_read(new_box, train_as):
     [bill] = box.deliver("Facturi")
     box.sort(train_as({"Inbox": "Inbox", "Facturi": "Comun/Acte"}))
     assert box.contents() == {"Inbox": [bill]}
+
+
+@pytest.mark.parametrize(("count", "action"), [(20, "learn"), (21, "stay")])
+def test_a_whole_spam_folder_in_the_inbox_teaches_nothing(maildir, model, count, action):
+    spam = maildir.deliver(*["Nepoftite"] * count)
+    maildir.sort(model)
+    for mail in spam:
+        maildir.move(mail, "Nepoftite", "Inbox")
+    assert summary(maildir.sort(model)) == [(action, "Inbox", "moved back")] * count
+    assert set(model.learned_labels(spam)) == {"Inbox" if action == "learn" else None}
+    assert maildir.sort(model, again=True) and list(maildir.contents()) == ["Inbox"]
+
+
+def test_undo_names_a_folder_that_is_gone(maildir, model, caplog):
+    maildir.deliver("Facturi")
+    maildir.sort(model)
+    maildir.path("Facturi").rename(maildir.path("Acte"))
+    assert maildir.undo(apply=False) == []
+    assert "renamed or deleted: '.Facturi'" in caplog.text

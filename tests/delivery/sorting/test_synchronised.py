@@ -74,10 +74,10 @@ def test_the_copy_has_the_labels_of_the_account(account, synchronise):
 
 
 def test_the_server_gets_what_was_sorted_and_undone(account, synchronise, train_as):
-    filed = {"Facturi": "Acte/2027", "Bancă": "Bănci", "Nedorite": "[Gmail]/Spam"}
-    model = train_as({"Inbox": "ham", **filed, "Nedorite": "spam"})
-    account.create("Acte/2027")
-    account.create("[Gmail]/Spam")
+    filed = {"Facturi": "Acte/2027", "Bancă": "Bănci", "Nepoftite": "[Gmail]/Spam"}
+    model = train_as({"Inbox": "ham", **filed, "Nepoftite": "spam"})
+    for folder in filed.values():
+        account.create(folder)
     mails = dict(zip(filed.values(), account.deliver(*filed), strict=True))
 
     def places():
@@ -96,3 +96,11 @@ def test_the_server_gets_what_was_sorted_and_undone(account, synchronise, train_
         list(undo(mailbox, apply=True))
     synchronise()
     assert places() == before
+
+
+def test_no_folder_is_made_that_mbsync_might_not_upload(account, synchronise, train_as):
+    model = train_as({"Inbox": "ham", "Facturi": "Acte", "Nepoftite": "spam"})
+    account.deliver("Facturi")
+    with open_mailbox(synchronise()) as mailbox:
+        [decision] = Sorter(mailbox, model, apply=True).sort()
+    assert (decision.action, decision.reason) == ("stay", "no folder for its label")

@@ -7,9 +7,9 @@ def test_it_files_learns_and_lets_itself_be_undone(box, model, watcher):
     [own] = box.deliver("Inbox")
     running = watcher(box, model.path, "--apply")
     assert running.next() == ("stay", "Inbox")
-    [spam] = box.deliver("Nedorite")
-    assert running.next() == ("move", "Nedorite")
-    box.move(spam, "Nedorite", "Inbox")
+    [spam] = box.deliver("Nepoftite")
+    assert running.next() == ("move", "Nepoftite")
+    box.move(spam, "Nepoftite", "Inbox")
     # It may look between the copying and the deleting that make up a move.
     while (decision := running.next()) != ("learn", "Inbox"):
         assert decision == ("stay", "Inbox")
@@ -24,12 +24,12 @@ def test_it_files_learns_and_lets_itself_be_undone(box, model, watcher):
 
 
 def test_a_copy_becomes_a_correction_once_the_filed_mail_is_deleted(account, model, watcher):
-    [spam] = account.deliver("Nedorite")
+    [spam] = account.deliver("Nepoftite")
     running = watcher(account, model.path, "--apply")
-    assert running.next() == ("move", "Nedorite")
+    assert running.next() == ("move", "Nepoftite")
     account.put(spam)
     assert running.next() == ("stay", "Inbox")
-    account.client.delete_messages(account.uid(spam, "Nedorite"))
+    account.client.delete_messages(account.uid(spam, "Nepoftite"))
     assert running.next() == ("learn", "Inbox")
 
 
