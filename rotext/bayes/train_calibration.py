@@ -11,15 +11,6 @@ from rotext.bayes.calibration import Calibration, centred, rarities, sharpness, 
 _SLOPE_DOUBT, _OFFSET_DOUBT, _MIXING_DOUBT, _TEMPER_DOUBT = 0.5, 0.5, 0.3, 0.25
 # Halfway to equal labels, so that rare ones are still found.
 _BALANCE = 0.5
-_MANY_EXAMPLES = 2000
-
-
-def assign_folds(labels: Indices) -> Indices:
-    """Deals each label's examples out in turn. Many large labels get fewer folds, for speed."""
-    count = 4 if labels.max() > 1 and len(labels) > _MANY_EXAMPLES else 5
-    folds = np.empty_like(labels)
-    folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % count
-    return folds
 
 
 def has_company(labels: Indices) -> Mask:

@@ -7,16 +7,22 @@ import numpy as np
 from rotext.bayes.arrays import Indices, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.classic import Classic, damped, label_totals, log_ratios
+from rotext.bayes.folds import assign_folds
 from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Kind, kinds_of
 from rotext.bayes.matrices import incidence, one_hot, stack
-from rotext.bayes.train_calibration import assign_folds, train_calibration
+from rotext.bayes.train_calibration import train_calibration
 
 _USUAL_SLOPE = 2.0
 
 
 def train_classic(
-    batches: Iterable[Bags], forms: Forms, labels: Indices, min_examples: int, is_sample: bool
+    batches: Iterable[Bags],
+    forms: Forms,
+    labels: Indices,
+    originals: Indices,
+    min_examples: int,
+    is_sample: bool,
 ) -> Classic:
     by_form = [incidence(b.word_documents, b.words, (b.size, len(forms))) for b in batches]
     terms = forms.terms()
@@ -30,7 +36,7 @@ def train_classic(
     membership = one_hot(labels).astype(np.int32)
     counts = (occurrences.T @ membership).toarray()
     margins = np.zeros(membership.shape)
-    folds = assign_folds(labels)
+    folds, is_evidence = assign_folds(labels, originals)
     for fold in np.unique(folds):
         held = occurrences[folds == fold]
         rest = counts - (held.T @ membership[folds == fold]).toarray()
@@ -38,6 +44,7 @@ def train_classic(
         held, rest = held[:, is_known], rest[is_known]
         evidence = held @ log_ratios(rest, label_totals(rest))
         margins[folds == fold] = damped(evidence, held.sum(axis=1)[:, None])
-    return Classic(
-        keys[is_kept], counts, train_calibration(margins, labels, _USUAL_SLOPE, is_sample)
+    calibration = train_calibration(
+        margins[is_evidence], labels[is_evidence], _USUAL_SLOPE, is_sample
     )
+    return Classic(keys[is_kept], counts, calibration)

@@ -19,12 +19,19 @@ _STANDARD_ERRORS = 2
 
 
 def train_gated(
-    batches: Callable[[], Iterable[Bags]], forms: Forms, labels: Indices, least: int, spam: int
+    batches: Callable[[], Iterable[Bags]],
+    forms: Forms,
+    labels: Indices,
+    originals: Indices,
+    least: int,
+    spam: int,
 ) -> Gated | Weighted:
     # Few folds will do, as the gate has its own for spam.
-    whole = train_weighted(batches(), forms, labels, least, is_sample=False, many_labels=FEW_LABELS)
+    whole = train_weighted(
+        batches(), forms, labels, originals, least, is_sample=False, many_labels=FEW_LABELS
+    )
     gate = train_weighted(
-        batches(), forms, (labels == spam).astype(np.intp), least, is_sample=False
+        batches(), forms, (labels == spam).astype(np.intp), originals, least, is_sample=False
     )
     is_tested = whole.is_held & gate.is_held & has_company(labels)
     alone, truths = _logits(whole, is_tested), labels[is_tested]

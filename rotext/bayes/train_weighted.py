@@ -11,11 +11,12 @@ import numpy as np
 
 from rotext.bayes.arrays import Floats, Indices, Keys, Mask
 from rotext.bayes.bags import Bags
+from rotext.bayes.folds import assign_folds
 from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Kind, kinds_of
 from rotext.bayes.matrices import Corpus, build_corpus, one_hot
 from rotext.bayes.solver import Singles, Solution, Vectors, solve
-from rotext.bayes.train_calibration import assign_folds, train_calibration
+from rotext.bayes.train_calibration import train_calibration
 from rotext.bayes.weighted import SMOOTHING, Weighted, by_label, emphasis, on_grid
 
 _TOLERANCE = 0.5
@@ -99,13 +100,14 @@ def train_weighted(
     batches: Iterable[Bags],
     forms: Forms,
     labels: Indices,
+    originals: Indices,
     min_examples: int,
     is_sample: bool,
     many_labels: int = _MANY_LABELS,
 ) -> Trained:
     count = int(labels.max()) + 1
     has_many = count > many_labels
-    folds = assign_folds(labels)
+    folds, is_evidence = assign_folds(labels, originals)
     groups = one_hot(folds * count + labels, (int(folds.max()) + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
     last_fold = _last_fold(folds, np.bincount(labels), has_many)
@@ -114,7 +116,7 @@ def train_weighted(
 
     def fit(recipe: _Recipe, corpora: Iterable[Corpus]) -> Trained:
         parts = [_Problem(c, labels, folds, count, recipe, damping).fit(last_fold) for c in corpora]
-        return _averaged(parts, labels, folds <= last_fold, is_sample)
+        return _averaged(parts, labels, is_evidence & (folds <= last_fold), is_sample)
 
     steady = fit(_STEADY, [corpus])
     if count > FEW_LABELS or steady.method.calibration.error_rate() > _CLEAN_ERROR_RATE:

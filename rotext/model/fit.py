@@ -10,7 +10,7 @@ from rotext.bayes.bags import Bags
 from rotext.bayes.gated import Gated
 from rotext.bayes.table import Method
 from rotext.model.glossary import Glossary
-from rotext.model.ledger import Example, batched_bags
+from rotext.model.ledger import Example, batched_bags, first_copies
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
 from rotext.model.sharing import FEWEST_SOURCES, Censor
@@ -39,6 +39,7 @@ class Fit:
             return None
         numbers = {label: number for number, label in enumerate(labels)}
         truths = np.array([numbers[example.label] for example in ordered])
+        originals = first_copies(ordered)
         reader = Reader(settings, Glossary(), keep_meanings=True)
         forms, least = reader.forms, FEWEST_SOURCES if censor else 1
 
@@ -52,11 +53,13 @@ class Fit:
         method: Method | Gated
         with working("Fitting"):
             if settings.method == "classic":
-                method = train_classic(batches(), forms, truths, least, is_sample)
+                method = train_classic(batches(), forms, truths, originals, least, is_sample)
             elif spam and len(labels) > 2:
-                method = train_gated(batches, forms, truths, least, numbers[spam])
+                method = train_gated(batches, forms, truths, originals, least, numbers[spam])
             else:
-                method = train_weighted(batches(), forms, truths, least, is_sample).method
+                method = train_weighted(
+                    batches(), forms, truths, originals, least, is_sample
+                ).method
         meanings = reader.meanings.new
         if censor:
             meanings = {form: meanings[form] for form in filter(censor.may_name, meanings)}

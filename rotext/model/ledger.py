@@ -1,10 +1,15 @@
 """Documents as a model remembers them."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, tee
+from itertools import chain, count, tee
 from typing import NamedTuple
 
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
 from rotext.batching import batched_by_size
+from rotext.bayes.arrays import Indices
 from rotext.bayes.bags import Bag
 from rotext.document import Document, encodable
 from rotext.errors import InputError, quote_names
@@ -18,6 +23,7 @@ from rotext.sources.mail import Item, RawMail, load
 
 # Calibration has a number for each pair of labels.
 _MOST_LABELS = 1000
+_NO_WORD = re.compile(r"\n\W.*+")
 
 
 class Example(NamedTuple):
@@ -29,6 +35,13 @@ class Example(NamedTuple):
 
 def batched_bags(examples: Iterable[Example]) -> Iterator[list[Bag]]:
     return batched_by_size((example.bag for example in examples), lambda bag: len(bag.forms))
+
+
+def first_copies(examples: Iterable[Example]) -> Indices:
+    """For each example, the first with the same words, whatever its marks, sender and headers."""
+    firsts: dict[int, int] = {}
+    words = (xxh3_64_intdigest(_NO_WORD.sub("", each.bag.forms).encode()) for each in examples)
+    return np.fromiter(map(firsts.setdefault, words, count()), np.intp)
 
 
 def digest_of(document: Document, analyzer: Analyzer) -> bytes:

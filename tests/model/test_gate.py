@@ -32,8 +32,10 @@ def account(by_folder):
 
 
 @pytest.fixture(scope="module")
-def original(account):
-    return Classifier.train(account[:600])
+def original(account, tmp_path_factory):
+    """Saved here, or it would move into the first test's file."""
+    (model := Classifier.train(account[:600])).save(tmp_path_factory.mktemp("gate") / "model")
+    return model
 
 
 @pytest.fixture
