@@ -1,10 +1,17 @@
 """Evaluations and comparisons, as they are printed."""
 
 from rotext.cli.console import note, safe
-from rotext.cli.output import Format, excerpt, print_as_csv, print_json, print_records, print_rows
+from rotext.cli.output import Format, print_as_csv, print_json, print_records, print_rows
 from rotext.evaluation import wording
-from rotext.evaluation.results import Comparison, Difference, Evaluation, LabelMetrics, Row
-from rotext.evaluation.wording import between, percent
+from rotext.evaluation.results import (
+    Comparison,
+    Difference,
+    Evaluation,
+    LabelMetrics,
+    Row,
+    SureVerdicts,
+)
+from rotext.evaluation.wording import between, percent, shortened
 
 _MOST_IN_MATRIX = 12
 _CONFUSIONS_LISTED = 15
@@ -61,7 +68,7 @@ def _labels_and_averages(result: Evaluation) -> list[tuple[str, LabelMetrics]]:
 def _print_labels(result: Evaluation) -> None:
     rows = [
         (
-            excerpt(label),
+            shortened(label),
             *(percent(m.precision), between(m.precision_interval)),
             *(percent(m.recall), between(m.recall_interval)),
             *(percent(m.f1), m.support),
@@ -76,11 +83,11 @@ def _print_confusion(result: Evaluation) -> None:
     """A matrix too wide to read gives way to the commonest mistakes."""
     matrix = result.confusion
     if len(matrix) <= _MOST_IN_MATRIX:
-        rows = [(excerpt(truth), *row.values()) for truth, row in matrix.items()]
-        print_rows(["true \\ predicted", *map(excerpt, matrix)], rows)
+        rows = [(shortened(truth), *row.values()) for truth, row in matrix.items()]
+        print_rows(["true \\ predicted", *map(shortened, matrix)], rows)
         return
     mistakes = [
-        (excerpt(truth), excerpt(guess), count)
+        (shortened(truth), shortened(guess), count)
         for truth, row in matrix.items()
         for guess, count in row.items()
         if count and guess != truth
@@ -106,14 +113,19 @@ def _print_compared(result: Comparison) -> None:
             *(percent(row.accuracy), percent(row.macro_f1)),
             *("" if name == row.analyzer else _tested(d) for name, d in row.against.items()),
             *(f"{row.vocabulary:,}", f"{row.train_seconds:.2f}", f"{row.classify_seconds:.2f}"),
-            *(map(percent, (row.sure.coverage, row.sure.default_coverage)) if asked else ()),
+            *(_sure_cells(row.sure) if asked else ()),
         )
         for row in result.rows
     ]
-    coverage = [f"sure at {asked:g}", "sure by default"] if asked else []
+    coverage = [f"sure at {asked:g}", "right then", "sure by default"] if asked else []
     print_rows([*header, "vocabulary", "train s", "test s", *coverage], rows)
     print("\nDifferences are points of macro-F1, with the p of a paired test; ~ is within noise.")
     print(*result.summary.values(), sep="\n")
+
+
+def _sure_cells(sure: SureVerdicts) -> list[str]:
+    shares = sure.coverage, sure.precision, sure.default_coverage
+    return ["" if share is None else percent(share) for share in shares]
 
 
 def _tested(difference: Difference) -> str:
@@ -131,4 +143,5 @@ def _flat(row: Row) -> dict[str, object]:
         {name: getattr(row, name) for name in _ROW_COLUMNS}
         | {"coverage": row.sure.coverage, "default_coverage": row.sure.default_coverage}
         | against
+        | {"sure_precision": row.sure.precision}
     )

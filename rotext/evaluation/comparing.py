@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Unpack
 
 from rotext.evaluation import trials, wording
-from rotext.evaluation.evaluating import evaluation_of, note_unpromised
+from rotext.evaluation.evaluating import evaluation_of, note_precision_missed
 from rotext.evaluation.experiment import Experiment, make_plan
 from rotext.evaluation.outcome import Outcome
 from rotext.evaluation.paired import paired_difference
@@ -39,7 +39,6 @@ def compare(
     wanted = _rows(options)
     page = None if report is None else Report(report)
     experiment = Experiment.for_training(plan, data, test, options.get("spam_label"))
-    unknown = experiment.unknown_labels(None)
     attempts = [
         trial
         for settings in wanted
@@ -52,7 +51,7 @@ def compare(
     results, guesses = [], {}
     for settings in wanted:
         outcome = Outcome.pooled(list(islice(outcomes, len(experiment.splits))))
-        results.append(evaluation_of(outcome, experiment, unknown))
+        results.append(evaluation_of(outcome, experiment))
         guesses[settings] = outcome.guesses
     next(outcomes, None)  # Ends the workers and the progress bar.
     last = outcome  # Every row has the same truths and groups.
@@ -76,7 +75,7 @@ def compare(
         if row.analyzer == "lemma" and not row.pieces
     }
     comparison = Comparison(rows, plan, experiment.overlap, summary)
-    note_unpromised(rows[-1])
+    note_precision_missed(rows[-1])
     if page:
         page.write(experiment, rows[-1], last, workers, comparison)
     return comparison

@@ -97,7 +97,8 @@ def _each_mail_once(documents: list[Document], spam_label: str | None) -> list[D
 
 
 def _digest(document: Document) -> bytes:
-    return xxh3_128_digest("".join(fold(document.content).split()).encode(errors="replace"))
+    letters = "".join(fold(document.content).split()).encode(errors="replace")
+    return xxh3_128_digest(letters.translate(None, b".,!?") or letters)
 
 
 def _places(values: Iterable[object], distinct: Iterable[object]) -> Indices:

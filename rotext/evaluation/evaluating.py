@@ -5,7 +5,7 @@ import os
 from typing import Unpack
 
 from rotext.errors import UsageError
-from rotext.evaluation import trials, wording
+from rotext.evaluation import caveats, trials, wording
 from rotext.evaluation.experiment import Experiment, make_plan
 from rotext.evaluation.insights import Detail
 from rotext.evaluation.metrics import measure
@@ -45,21 +45,20 @@ def evaluate(
     else:
         experiment = Experiment.for_training(plan, data, test, settings.spam_label)
     dataset, splits = experiment.dataset, experiment.splits
-    unknown = experiment.unknown_labels(classifier)
     if classifier:
         detail = Detail.WORDS_TOO if page else Detail.NONE
         outcome = Outcome.of(classifier, dataset, splits[0].test, detail, workers=workers)
     else:
         attempts = trials.on_splits(settings, splits, for_report=page is not None)
         outcome = Outcome.pooled(list(trials.run(dataset, attempts, workers, "Evaluating")))
-    result = evaluation_of(outcome, experiment, unknown)
-    note_unpromised(result)
+    result = evaluation_of(outcome, experiment)
+    note_precision_missed(result)
     if page:
         page.write(experiment, result, outcome, workers)
     return result
 
 
-def evaluation_of(outcome: Outcome, experiment: Experiment, unknown: list[str]) -> Evaluation:
+def evaluation_of(outcome: Outcome, experiment: Experiment) -> Evaluation:
     metrics = measure(outcome, experiment.dataset.labels)
     return Evaluation(
         **vars(metrics),
@@ -71,14 +70,15 @@ def evaluation_of(outcome: Outcome, experiment: Experiment, unknown: list[str]) 
         classify_seconds=outcome.classify_seconds,
         split=experiment.plan,
         overlap=experiment.overlap,
-        unknown_labels=unknown,
+        unknown_labels=experiment.unknown_labels,
+        notes=[*experiment.notes, *caveats.of_precision(metrics.sure)],
         summary=wording.verdict(metrics, experiment.plan, experiment.overlap),
     )
 
 
-def note_unpromised(result: Evaluation) -> None:
-    if result.sure.min_precision and result.sure.never:
-        log.warning("%s", wording.unpromised(result.sure.min_precision, result.sure.never))
+def note_precision_missed(result: Evaluation) -> None:
+    for note in caveats.of_precision(result.sure):
+        log.warning("%s", note)
 
 
 def _opened(model: Classifier | str | os.PathLike[str], options: Options) -> Classifier:

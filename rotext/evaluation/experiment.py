@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from rotext.errors import InputError, UsageError
-from rotext.evaluation import splits
+from rotext.evaluation import caveats, splits
 from rotext.evaluation.dataset import Dataset, read_examples
 from rotext.evaluation.results import Kind, Plan
 from rotext.evaluation.splits import Split
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 HOLDOUT = 0.2
 _MOST_FOLDS = 100
+_SEED_BITS = 63  # What JSON output can hold.
 
 
 def make_plan(
@@ -33,6 +34,8 @@ def make_plan(
             f"--{given[0]} and --{given[1]} each say what to test on; give one of them"
         )
     kind, seed = given[0] if given else "holdout", int(seed)
+    if seed.bit_length() > _SEED_BITS:
+        raise UsageError("the seed is too large; give a number such as 7")
     if by_date and kind != "holdout":
         raise UsageError(f"--by-date makes a hold-out, which --{kind} rules out; give one of them")
     if holdout is not None and not 0 < holdout < 1:
@@ -51,7 +54,10 @@ class Experiment:
     plan: Plan
     dataset: Dataset
     splits: list[Split]
-    overlap: int | None = 0
+    overlap: int | None
+    unknown_labels: list[str]
+    """Those that are tested but not learned."""
+    notes: list[str]
 
     @classmethod
     def for_training(
@@ -61,12 +67,15 @@ class Experiment:
         tests = [] if test is None else read_examples(test, "test on", spam_label)
         dataset = Dataset.of(documents + tests)
         check_labels(dataset.names(dataset.truths[: len(documents)]))
-        if not tests:
-            return cls(plan, dataset, _divided(dataset, plan))
-        split = Split(*np.split(np.arange(len(dataset.documents)), [len(documents)]))
-        overlap = int(np.isin(dataset.groups[split.test], dataset.groups[split.train]).sum())
-        _note_overlap(overlap, len(tests), "are also in the training data")
-        return cls(plan, dataset, [split], overlap)
+        if tests:
+            made = [Split(*np.split(np.arange(len(dataset.documents)), [len(documents)]))]
+            train, tested = (dataset.groups[side] for side in made[0])
+            overlap = int(np.isin(tested, train).sum())
+            notes = [*caveats.of_overlap(overlap, len(tests), "are also in the training data")]
+        else:
+            overlap, (made, notes) = 0, _divided(dataset, plan)
+        learned = [set(dataset.names(dataset.truths[split.train])) for split in made]
+        return cls._noted(plan, dataset, made, overlap, learned, notes)
 
     @classmethod
     def for_model(cls, plan: Plan, data: Data, model: Classifier) -> Self:
@@ -75,31 +84,34 @@ class Experiment:
         overlap = None
         if model.has_ledger:
             overlap = sum(label is not None for label in model.learned_labels(documents))
-            _note_overlap(overlap, len(documents), "are in the model's ledger")
-        else:
-            log.warning("a scoring-only model cannot tell whether it learned the test examples")
+        notes = [*caveats.of_overlap(overlap, len(documents), "are in the model's ledger")]
+        dataset = Dataset.of(documents, model.labels, model.spam_label)
         split = Split(np.arange(0), np.arange(len(documents)))
-        return cls(plan, Dataset.of(documents, model.labels, model.spam_label), [split], overlap)
+        return cls._noted(plan, dataset, [split], overlap, [set(model.labels)], notes)
 
-    def unknown_labels(self, model: Classifier | None) -> list[str]:
-        """Says which labels are tested but not learned, or the reverse; returns the first kind."""
-        truths = self.dataset.truths
-        tested = self.dataset.names(np.concatenate([truths[s.test] for s in self.splits]))
-        if model:
-            known = [set(model.labels)]
-        else:
-            known = [set(self.dataset.names(truths[split.train])) for split in self.splits]
-        unknown = sorted(set(tested) - set.intersection(*known))
-        if unknown == tested and len(known) == 1:
+    @classmethod
+    def _noted(
+        cls,
+        plan: Plan,
+        dataset: Dataset,
+        made: list[Split],
+        overlap: int | None,
+        learned: list[set[str]],
+        notes: list[str],
+    ) -> Self:
+        """`learned` has the labels of each split's model. The notes come before the long work."""
+        tested = dataset.names(np.concatenate([dataset.truths[split.test] for split in made]))
+        unknown = sorted(set(tested) - set.intersection(*learned))
+        if unknown == tested and len(learned) == 1:
             raise InputError(
                 f"none of the test labels ({listed(tested)}) is among those learned "
-                f"({listed(sorted(known[0]))}); rename them, or write LABEL=INPUT"
+                f"({listed(sorted(learned[0]))}); rename them, or write LABEL=INPUT"
             )
-        if unknown:
-            log.warning("labels that were not learned and count as mistakes: %s", listed(unknown))
-        if untested := sorted(set.union(*known) - set(tested)):
-            log.warning("labels with no example to test on: %s", listed(untested))
-        return unknown
+        notes += caveats.of_copies(dataset, made, plan)
+        notes += caveats.of_labels(unknown, set.union(*learned) - set(tested))
+        for note in notes:
+            log.warning("%s", note)
+        return cls(plan, dataset, made, overlap, unknown, notes)
 
 
 def is_usable(dataset: Dataset, split: Split) -> bool:
@@ -107,39 +119,29 @@ def is_usable(dataset: Dataset, split: Split) -> bool:
     return len(split.test) > 0 and len(np.unique(learned)) > 1
 
 
-def _divided(dataset: Dataset, plan: Plan) -> list[Split]:
+def _divided(dataset: Dataset, plan: Plan) -> tuple[list[Split], list[str]]:
+    """The splits, and notes on them."""
+    share, notes = plan.holdout or HOLDOUT, list[str]()
     if plan.kind == "date":
-        made = [_by_date(dataset, plan.holdout or HOLDOUT)]
+        if all(document.date is None for document in dataset.documents):
+            raise InputError("no example has a date, as only mail does; leave out --by-date")
+        made = [splits.newest(dataset, share)]
+        notes += caveats.of_dates(dataset, made[0], share)
     elif plan.folds:
         made = splits.k_folds(dataset, plan.folds, plan.seed)
     else:
-        made = [splits.hold_out(dataset, plan.holdout or HOLDOUT, plan.seed)]
-    groups, truths = np.unique([dataset.groups, dataset.truths], axis=1)
+        made = [splits.hold_out(dataset, share, plan.seed)]
+    _, truths = np.unique([dataset.groups, dataset.truths], axis=1)
     distinct = dict(zip(dataset.labels, np.bincount(truths).tolist(), strict=True))
     few = [f"{label} ({size})" for label, size in distinct.items() if size < (plan.folds or 2)]
     if not all(is_usable(dataset, split) for split in made):
         raise InputError(_why_unusable(plan, few))
     if few and plan.folds:
-        log.warning(
-            "labels with fewer distinct examples than the %d folds: %s; "
-            "add examples, or their figures will mean little",
-            plan.folds,
-            listed(few),
+        notes.append(
+            f"labels with fewer distinct examples than the {plan.folds} folds: {listed(few)}; "
+            "add examples, or their figures will mean little"
         )
-    if repeats := len(dataset.groups) - (dataset.groups.max() + 1):
-        log.warning("duplicates, which stay on one side of each split: %d", repeats)
-    if conflicts := np.count_nonzero(np.bincount(groups) > 1):
-        log.warning("texts that stand under two labels, and so cannot all be right: %d", conflicts)
-    return made
-
-
-def _by_date(dataset: Dataset, share: float) -> Split:
-    undated = sum(document.date is None for document in dataset.documents)
-    if undated == len(dataset.documents):
-        raise InputError("no example has a date, as only mail does; leave out --by-date")
-    if undated:
-        log.warning("examples with no date, which count as the oldest: %d", undated)
-    return splits.newest(dataset, share)
+    return made, notes
 
 
 def _why_unusable(plan: Plan, few: list[str]) -> str:
@@ -155,13 +157,3 @@ def _why_unusable(plan: Plan, few: list[str]) -> str:
             "add examples or use fewer folds"
         )
     return f"there are too few distinct examples to hold any out{which}; add examples"
-
-
-def _note_overlap(overlap: int, tested: int, where: str) -> None:
-    if overlap:
-        log.warning(
-            "%d of %d test examples %s, which flatters the figures; test on new examples",
-            overlap,
-            tested,
-            where,
-        )

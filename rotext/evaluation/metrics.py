@@ -39,8 +39,8 @@ def measure(outcome: Outcome, labels: list[str]) -> Metrics:
     names = [labels[number] for number in present]
     counts = matrix.diagonal().tolist(), matrix.sum(axis=0).tolist(), matrix.sum(axis=1).tolist()
     by_label = list(map(_label_metrics, *counts, strict=True))
-    macro = _average(by_label, np.ones(len(by_label), np.intp))
-    weighted = _average(by_label, matrix.sum(axis=1))
+    macro = _average(by_label, matrix.sum(axis=0), np.ones(len(by_label), np.intp))
+    weighted = _average(by_label, matrix.sum(axis=0), matrix.sum(axis=1))
     accuracy_interval = wilson(int(is_right.sum()), len(is_right))
     positive = _positive(outcome, len(labels))
     ranked = None if positive is None else ranking(outcome.margins[:, positive], truths == positive)
@@ -81,7 +81,7 @@ def measure(outcome: Outcome, labels: list[str]) -> Metrics:
     )
 
 
-def wilson(count: int, total: int) -> Interval:
+def wilson(count: float, total: float) -> Interval:
     z = _TWO_SIDED_95
     if not total:
         return 0.0, 1.0
@@ -125,24 +125,27 @@ def _label_metrics(right: int, guessed: int, support: int) -> LabelMetrics:
     )
 
 
-def _average(labels: list[LabelMetrics], weights: Indices) -> LabelMetrics:
+def _average(labels: list[LabelMetrics], guessed: Indices, weights: Indices) -> LabelMetrics:
     def mean(shares: list[float]) -> float:
         return float(np.average(shares, weights=weights))
 
-    def interval(shares: list[float], intervals: list[Interval]) -> Interval:
-        """On each side, the labels' distances to their own limits add as independent errors do."""
-        distances = (np.transpose(intervals) - shares) * weights / weights.sum()
-        below, above = np.linalg.norm(distances, axis=1).tolist()
-        return max(0.0, mean(shares) - below), min(1.0, mean(shares) + above)
+    def interval(shares: list[float], intervals: list[Interval], totals: Indices) -> Interval:
+        """The wider of two: the first fails many small labels, and the second a rare one."""
+        centre, parts = mean(shares), weights / weights.sum()
+        below, above = np.linalg.norm((np.transpose(intervals) - shares) * parts, axis=1).tolist()
+        effective = float(1 / (parts**2 / np.maximum(totals, 1)).sum())
+        low, high = wilson(centre * effective, effective)
+        return max(0.0, min(low, centre - below)), min(1.0, max(high, centre + above))
 
     precisions, recalls = [m.precision for m in labels], [m.recall for m in labels]
+    supports = np.array([m.support for m in labels])
     return LabelMetrics(
         mean(precisions),
         mean(recalls),
         mean([m.f1 for m in labels]),
-        sum(m.support for m in labels),
-        interval(precisions, [m.precision_interval for m in labels]),
-        interval(recalls, [m.recall_interval for m in labels]),
+        int(supports.sum()),
+        interval(precisions, [m.precision_interval for m in labels], guessed),
+        interval(recalls, [m.recall_interval for m in labels], supports),
     )
 
 

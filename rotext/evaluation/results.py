@@ -136,6 +136,8 @@ class Evaluation(Metrics, _Result):
     """Test examples that were also trained on. None for a model with no ledger to look in."""
     unknown_labels: list[str]
     """Labels of test examples that the model lacks, and so always gets wrong."""
+    notes: list[str]
+    """Reasons to doubt the figures."""
     summary: str
 
 

@@ -61,7 +61,8 @@ def newest(dataset: Dataset, share: float) -> Split:
 
 def thinned(dataset: Dataset, split: Split, share: float, seed: int) -> Split:
     """With that share of each label's training examples. A larger share holds a smaller one."""
-    shuffled = split.train.tolist()
+    # In an order that the input's does not change.
+    shuffled = split.train[dataset.groups[split.train].argsort()].tolist()
     Random(seed).shuffle(shuffled)
     by_label = defaultdict(list)
     for index in shuffled:

@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from rotext.evaluation.results import Difference, Evaluation, Interval, Metrics, Plan
 
 _MOST_LISTED = 10
+_LONGEST_LABEL = 50
 
 
 def listed(names: Sequence[str]) -> str:
     more = len(names) - _MOST_LISTED
     return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def shortened(label: str) -> str:
+    """In the middle, as nested folders differ at their ends."""
+    return label if len(label) <= _LONGEST_LABEL else f"{label[:19]}…{label[-30:]}"
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -68,8 +74,9 @@ def facts(result: Evaluation) -> list[tuple[str, str]]:
         lines.append(("AUC", f"{result.auc:.5f}"))
     lines += [
         (
-            f"recall of {result.positive_label} at {point.false_positive_rate * 100:g}% "
-            f"false positives (at most {point.false_positives:,})",
+            f"recall of {shortened(result.positive_label or '')} "
+            f"at {point.false_positive_rate * 100:g}% false positives "
+            f"(at most {point.false_positives:,})",
             _share(point.recall, point.recall_interval),
         )
         for point in result.recall_at_fpr

@@ -117,3 +117,11 @@ def test_compare_has_the_same_rows_in_every_format(cli, table):
 )
 def test_failures_are_one_line(cli, arguments, status, message):
     assert message in cli.error(*arguments, status=status)
+
+
+def test_long_labels_keep_their_ends(cli):
+    folder = "Departamentul de relații cu clienții / reclamații și sesizări / "
+    rows = "".join(f"{end} {n},{folder}{end}\n" for end in ("nord", "sud") for n in range(10))
+    (cli.folder / "in.csv").write_text(f"text,label\n{rows}")
+    shown = cli("evaluate", "in.csv").stdout
+    assert "sesizări / nord" in shown and "sesizări / sud" in shown and folder not in shown

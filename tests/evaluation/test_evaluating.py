@@ -34,7 +34,7 @@ def test_folds_count_every_copy_and_say_so_once(topics, caplog):
 
 def test_a_tokenised_copy_is_a_duplicate():
     train = [("Bun, chiar bun!", "a"), ("slab", "b")]
-    assert rotext.evaluate(train, test=[("bun , chiar bun !", "a"), ("rău", "b")]).overlap == 1
+    assert rotext.evaluate(train, test=[("bun , chiar bun .", "a"), ("rău", "b")]).overlap == 1
 
 
 def test_duplicates_cannot_be_learned_by_heart():
@@ -172,3 +172,28 @@ def test_unfit_data_is_explained(data, options, message):
 def test_an_empty_model_is_refused(topics):
     with pytest.raises(ModelError, match="fewer than two labels"):
         rotext.evaluate(topics, model=rotext.Classifier())
+
+
+def test_copies_in_given_sets_are_noted_too(topics):
+    train = [*topics[::2], (topics[0][0], "bani")]
+    assert rotext.evaluate(train, test=topics[1::2] * 2).notes == [
+        "duplicates, which each count in the test: 80",
+        "texts that stand under two labels, and so cannot all be right: 1",
+    ]
+
+
+def test_a_date_that_most_mail_shares_is_noted(mails):
+    dated = [replace(mail, date=int(n % 10 > 0)) for n, mail in enumerate(mails[::8])]
+    [note] = rotext.evaluate(dated, by_date=True).notes
+    assert note.startswith("89.3% of the examples are tested")
+
+
+def test_a_precision_that_the_test_refutes_is_noted(mails, model_file, caplog):
+    spoilt = [replace(mail, label="ham") if n % 2 else mail for n, mail in enumerate(mails)]
+    result = rotext.evaluate(spoilt, model=model_file, min_precision=0.95)
+    assert "where 0.95 was asked" in result.notes[-1] and result.notes[-1] == caplog.messages[-1]
+
+
+def test_a_seed_must_fit_into_json(topics):
+    with pytest.raises(UsageError, match="seed is too large"):
+        rotext.evaluate(topics, seed=2**64)

@@ -14,7 +14,7 @@ from sklearn.calibration import calibration_curve
 import rotext
 from rotext.evaluation.dataset import Dataset, read_examples
 from rotext.evaluation.insights import Detail
-from rotext.evaluation.metrics import measure, wilson
+from rotext.evaluation.metrics import _average, _label_metrics, measure, wilson
 from rotext.evaluation.outcome import Outcome
 from rotext.evaluation.paired import paired_difference
 
@@ -78,7 +78,7 @@ def test_the_intervals_of_averages_hold_the_true_value_19_times_in_20(topics):
                 for low, high in [getattr(sample, f"{name}_interval")]
             ]
         )
-    assert np.mean(held, axis=0) == approx(0.95, abs=0.03)
+    assert np.mean(held, axis=0) == approx(0.96, abs=0.03)
     assert whole.weighted_recall_interval == whole.accuracy_interval
 
 
@@ -152,3 +152,13 @@ def test_equal_verdicts_do_not_differ():
     truths = np.arange(10) % 2
     found = paired_difference(truths, np.arange(10), truths, truths, 0)
     assert (found.macro_f1, found.p_value, found.within_noise) == (0, 1, True)
+
+
+def test_the_interval_of_an_average_holds_with_many_small_labels():
+    chances, random = np.linspace(0.5, 1, 30), np.random.default_rng(0)
+    held, ones = 0, np.ones(30, np.intp)
+    for rights in random.binomial(3, chances, (400, 30)).tolist():
+        labels = [_label_metrics(right, 3, 3) for right in rights]
+        low, high = _average(labels, 3 * ones, ones).recall_interval
+        held += low <= chances.mean() <= high
+    assert held / 400 == approx(0.96, abs=0.025)

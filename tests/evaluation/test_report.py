@@ -56,7 +56,7 @@ def test_the_page_shows_the_result(marked_up):
     assert texts(page, "#precision-recall li") == list(result.labels)
     assert texts(page, ".learning li") == ["lemma", "raw"]
     assert page.css("#calibration circle")
-    assert "also trained on" in texts(page, ".warning")[0]
+    assert "10 of 11 test examples are also in" in texts(page, ".warning")[0]
 
 
 def test_strongest_words_gather_their_forms(marked_up):

@@ -84,3 +84,14 @@ def test_thinned_training_sets_are_nested_and_keep_every_label():
     small, large = (thinned(dataset, split, share, 0).train for share in (0.1, 0.5))
     assert labels_in(dataset, small) == {"a": 8, "b": 1}
     assert set(small) < set(large) < set(split.train)
+
+
+def test_thinning_does_not_depend_on_the_order():
+    def kept(documents):
+        dataset = Dataset.of(documents)
+        return {
+            d.text for d in dataset.take(thinned(dataset, hold_out(dataset, 0.2, 0), 0.2, 0).train)
+        }
+
+    documents = sized(a=50, b=20).documents
+    assert kept(documents) == kept(documents[::-1])

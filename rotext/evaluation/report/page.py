@@ -30,6 +30,7 @@ def render(
     environment.filters.update(
         percent=wording.percent,
         between=wording.between,
+        shortened=wording.shortened,
         points=wording.points,
         p_value=wording.p_value,
         count="{:,}".format,
@@ -42,7 +43,6 @@ def render(
         comparison=comparison,
         tested_on=wording.tested_on(result.split, result.examples),
         facts=wording.facts(result),
-        unpromised=wording.unpromised,
         confused=_most_confused(result, _MOST_IN_MATRIX),
         precision_recall=charts.precision_recall(outcome, experiment.dataset.labels),
         calibration=charts.calibration(outcome),

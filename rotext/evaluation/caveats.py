@@ -1,0 +1,61 @@
+"""What a reader must know of the data before trusting its figures."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from rotext.evaluation.dataset import Dataset
+from rotext.evaluation.results import Plan, SureVerdicts
+from rotext.evaluation.splits import Split
+from rotext.evaluation.wording import listed, percent, unpromised
+
+# A share that is tested is worth a word if it is so many times off the one asked for.
+_FAR_OFF = 2
+
+
+def of_copies(dataset: Dataset, splits: Sequence[Split], plan: Plan) -> Iterator[str]:
+    is_given = plan.kind in ("test", "model")
+    groups = dataset.groups[splits[0].test] if is_given else dataset.groups
+    if repeats := len(groups) - len(np.unique(groups)):
+        where = "each count in the test" if is_given else "stay on one side of each split"
+        yield f"duplicates, which {where}: {repeats}"
+    labelled, _ = np.unique([dataset.groups, dataset.truths], axis=1)
+    if conflicts := np.count_nonzero(np.bincount(labelled) > 1):
+        yield f"texts that stand under two labels, and so cannot all be right: {conflicts}"
+
+
+def of_dates(dataset: Dataset, split: Split, share: float) -> Iterator[str]:
+    if undated := sum(document.date is None for document in dataset.documents):
+        yield f"examples with no date, which count as the oldest: {undated}"
+    tested = len(split.test) / len(dataset.documents)
+    if len(split.test) > 1 and not share / _FAR_OFF <= tested <= share * _FAR_OFF:
+        yield f"{percent(tested)} of the examples are tested, as those of one date stay together"
+
+
+def of_labels(unknown: Sequence[str], untested: Collection[str]) -> Iterator[str]:
+    if unknown:
+        yield f"labels that were not learned and count as mistakes: {listed(unknown)}"
+    if untested:
+        yield f"labels with no example to test on: {listed(sorted(untested))}"
+
+
+def of_overlap(overlap: int | None, tested: int, where: str) -> Iterator[str]:
+    if overlap is None:
+        yield "a scoring-only model cannot tell whether it learned the test examples"
+    elif overlap:
+        yield (
+            f"{overlap} of {tested} test examples {where}, which flatters the figures; "
+            "test on new examples"
+        )
+
+
+def of_precision(sure: SureVerdicts) -> Iterator[str]:
+    if not (asked := sure.min_precision):
+        return
+    if sure.never:
+        yield unpromised(asked, sure.never)
+    if sure.precision is not None and sure.precision_interval[1] < asked:
+        yield (
+            f"only {percent(sure.precision)} of the sure verdicts are right, where {asked:g} was "
+            "asked; the test examples differ from the training data, so train on more like them"
+        )
