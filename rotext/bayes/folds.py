@@ -18,8 +18,9 @@ def assign_folds(labels: Indices, originals: Indices) -> tuple[Indices, Mask]:
     places = np.arange(len(labels))
     fit_a_fold = count * np.bincount(originals)[originals] <= np.bincount(labels)[labels]
     leaders = np.where(fit_a_fold & fit_a_fold[originals], originals, places)
-    is_evidence = leaders == places
-    dealt = places[is_evidence]
+    dealt = places[leaders == places]
     folds = np.empty_like(labels)
     folds[dealt[np.argsort(labels[dealt], kind="stable")]] = np.arange(len(dealt)) % count
-    return folds[leaders], is_evidence
+    # Once for each label, as the good mail that a spam copies must still be heard.
+    _, firsts = np.unique(leaders * (labels.max() + 1) + labels, return_index=True)
+    return folds[leaders], np.isin(places, firsts)

@@ -217,7 +217,8 @@ class Classifier:
         with store.transaction(write=True) as records:
             records.add(examples)
             records.set_fit(state, fit)
-            state.origin, state.fitted_through = state.revision, records.count()
+            state.fitted_through = records.count()
+            state.origin = os.urandom(8).hex() if state.fitted_through else state.revision
             records.set_state(state)
         return cls.__new__(cls)._open(store)
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import NamedTuple
 
 from rotext.errors import ModelError, UsageError, quote_names
@@ -17,10 +18,11 @@ from rotext.model.settings import Settings
 from rotext.model.store import Store
 from rotext.sources.labels import Spellings
 
-# Shares of the ledger: once this much is new, a refit is due, and beats a step for each example.
+# Once this share of the ledger is new, a refit is due, and beats a step for each example.
 _DUE = 0.05
-# This much at a time is training data, and no longer corrections.
+# A call that gives over this share of the ledger, or over this many, brings training data.
 _BULK, _MOST_CORRECTIONS = 0.2, 1000
+# So many at a time are corrections in a model of any size, and never a slip.
 _FEW = 20
 _NEARLY_ALL = 0.9
 _QUICK_BYTES = 5_000_000
@@ -66,11 +68,12 @@ class Keeper:
             news = _news(records, known, examples)
             _check_labels_left(known, examples, filter(None, map(records.label_of, news)))
             size, new = records.count(), set(news)
-        many = max(_FEW, _DUE * (size + len(new)))
-        changes = self._enter(examples, step=len(new) <= many)
-        corrections = new if len(new) <= max(_FEW, min(_BULK * size, _MOST_CORRECTIONS)) else set()
+        most_steps = max(_FEW, _DUE * (size + len(new)))
+        are_corrections = len(new) <= max(_FEW, min(_BULK * size, _MOST_CORRECTIONS))
+        corrections = new if are_corrections else set()
+        changes = self._enter(examples, step=len(new) <= most_steps)
         # Known examples count here, so that a run that was killed before its refit can be repeated.
-        if len(examples) > many and self.is_due():
+        if len(examples) > most_steps and self.is_due():
             self.refit(corrections)
         elif changes.unchanged < len(examples):
             self._refit_if_quick(corrections)
@@ -196,6 +199,9 @@ class Keeper:
             state, fit = self._latest(records)
             self.require_ledger(state)
             yield (edit := _Edit(records, state, fit))
+            # A mistyped label must stop being given as soon as its example is put right.
+            for label in filterfalse(records.has_label, edit.fit.labels if edit.fit else ()):
+                edit.fit = edit.fit and edit.fit.without_label(label)
             if edit.fit is not fit:
                 records.set_fit(state, edit.fit)
                 records.shrink()
@@ -242,9 +248,6 @@ def _withdraw(edit: _Edit, digests: Iterable[bytes]) -> int:
     for label, examples in by_label.items():
         if edit.fit and label in edit.fit.labels:
             edit.fit = edit.fit.unlearn(examples, label, edit.state.settings)
-            # A mistyped label must stop being given as soon as its example is put right.
-            if not edit.records.has_label(label):
-                edit.fit = edit.fit.without_label(label)
     return sum(map(len, by_label.values()))
 
 

@@ -6,7 +6,7 @@ from itertools import chain, count, tee
 from typing import NamedTuple
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_128_digest
 
 from rotext.batching import batched_by_size
 from rotext.bayes.arrays import Indices
@@ -23,7 +23,7 @@ from rotext.sources.mail import Item, RawMail, load
 
 # Calibration has a number for each pair of labels.
 _MOST_LABELS = 1000
-_NO_WORD = re.compile(r"\n\W.*+")
+_NO_WORD = re.compile(r"\n(?![-']\w)\W.*+")
 
 
 class Example(NamedTuple):
@@ -38,10 +38,15 @@ def batched_bags(examples: Iterable[Example]) -> Iterator[list[Bag]]:
 
 
 def first_copies(examples: Iterable[Example]) -> Indices:
-    """For each example, the first with the same words, whatever its marks, sender and headers."""
-    firsts: dict[int, int] = {}
-    words = (xxh3_64_intdigest(_NO_WORD.sub("", each.bag.forms).encode()) for each in examples)
-    return np.fromiter(map(firsts.setdefault, words, count()), np.intp)
+    """For each example, the first with the same set of words, whatever its marks and headers."""
+    firsts: dict[bytes, int] = {}
+    return np.fromiter(map(firsts.setdefault, map(_words_digest, examples), count()), np.intp)
+
+
+def _words_digest(example: Example) -> bytes:
+    """One with no words is a copy of nothing. A bag's first form is always a marker."""
+    words = _NO_WORD.sub("", example.bag.forms).partition("\n")[2]
+    return xxh3_128_digest(words.encode()) if words else example.digest
 
 
 def digest_of(document: Document, analyzer: Analyzer) -> bytes:

@@ -26,10 +26,11 @@ _FEWEST_IN_A_SPAM_FOLDER = 5
 def select_lessons(documents: Iterable[Document], keeper: Keeper, workers: int) -> list[Example]:
     state = keeper.current[0]
     given, names = gather(documents, state.settings, workers)
-    spellings = Spellings(state.labels, spam_among(state.labels, state.settings.spam_label))
+    known = state.labels or list(keeper.label_counts())  # There is no fit of a single label.
+    spellings = Spellings(known, spam_among(known, state.settings.spam_label))
     examples = [each._replace(label=str(spellings.marked(each.label))) for each in given]
     labels = {example.label for example in examples}
-    spam = spam_among({*state.labels, *labels}, state.settings.spam_label)
+    spam = spam_among({*known, *labels}, state.settings.spam_label)
     if not (inbox := _inbox_label(given, spellings)):
         return each_once(examples, names, inbox_among(labels), spam)
 

@@ -50,7 +50,7 @@ class State:
     revision: str = ""
     """A checksum of the fit as it stands."""
     origin: str = ""
-    """The first revision. It tells a model from one that was trained over it."""
+    """Tells a model from one that was trained over it."""
     refits: int = 0
     fitted_through: int = 0
     """The last ledger id that the last full fit saw."""

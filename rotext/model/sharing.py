@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -15,7 +16,9 @@ from rotext.sources.traits import PERSONAL_KINDS
 FEWEST_SOURCES = 5
 
 _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
-_SENDER = re.compile(f"\n{trait_form('from:')}(.*@.*)")
+# A host may be a login or hold a customer's number.
+_HOSTS = tuple(map(trait_form, ("relay:", "link:")))
+_SENDER = re.compile(f"\n{trait_form('from:')}(.*)")
 
 
 class Censor:
@@ -32,13 +35,13 @@ class Censor:
             sender = _SENDER.search(example.bag.forms)
             by_sender[sender[1] if sender else None].append(example.bag.forms)
         for address, bags in by_sender.items():
-            counts = Counter(form for forms in bags for form in forms.split("\n"))
+            forms = filter(_is_counted, chain.from_iterable(bag.split("\n") for bag in bags))
             # An address that most mail comes from, such as a contact form's, stands for many.
             if address and 2 * len(bags) <= len(examples):
-                words = {form: 1 for form in counts if form[0] != TRAIT and form not in MARKERS}
-                self._mailed.update(words)
-                counts = Counter(dict(counts) | words)
-            self._sources.update(counts)
+                self._mailed.update(distinct := set(forms))
+                self._sources.update(distinct)
+            else:
+                self._sources.update(forms)
 
     def may_name(self, form: str) -> bool:
         return self._sources[form] >= FEWEST_SOURCES and not _is_address(form)
@@ -51,6 +54,10 @@ class Censor:
 
     def _is_private(self, form: str) -> bool:
         return not self.may_name(form) if form in self._mailed else _is_address(form)
+
+
+def _is_counted(form: str) -> bool:
+    return form.startswith(_HOSTS) if form[0] == TRAIT else form not in MARKERS
 
 
 def _is_address(form: str) -> bool:

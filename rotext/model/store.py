@@ -78,8 +78,14 @@ class Store:
 
     def copy_into(self, file: Path, shown: Path) -> None:
         """In one transaction. An error names the file as `shown`."""
+
+        def give_up_if_locked(status: int, *_: int) -> None:
+            """Python would try again without end, and deaf to Ctrl-C."""
+            if status == sqlite3.SQLITE_BUSY:
+                raise ModelError(f"{shown} {_CAUSES[status]}")
+
         with self._connection() as source, _explained(shown), closing(_open(file)) as target:
-            source.backup(target)
+            source.backup(target, progress=give_up_if_locked)
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

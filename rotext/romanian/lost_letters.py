@@ -25,7 +25,7 @@ _MORE_THAN_CHANCE = 1.1
 _TELLTALE = re.compile(r"\?(?<![?(]\?)(?:i|ile|ilor|ă|(?:i[aei]|t[ei])(?!-))(?![\w=:])", re.I)
 # A mark that a question would not leave: within a word, or in să, că and vă.
 _ODD_MARK = re.compile(
-    r"\?(?:[a-zăâî][a-zăâî?]*+(?![\w=])|(?<=[A-Z]\?)[A-Z]++\b|(?<=\b[scvSCV]\?) [a-z])"
+    r"\?(?:[a-zăâî][a-zăâî?]{0,40}+(?![\w=])|(?<=[A-Z]\?)[A-Z]++\b|(?<=\b[scvSCV]\?) [a-z])"
 )
 # Not `bun?`, which need not be `bună`, nor `?a`, nor English that has lost its apostrophe.
 _TELLS_OF_A_LOSS = re.compile(r"[scv]\?$|(?!\?[^in]$|\w++\?(?:[stmd]|ll|[rv]e)$).*\?\w", re.I)

@@ -42,3 +42,9 @@ def test_copies_do_not_vouch_for_each_other(mails, method, differ_in):
         min_precision=0.9,
     )
     assert model.info()["coverage"] == 0
+
+
+def test_a_copy_under_another_label_shares_the_fold_and_still_counts():
+    originals = np.r_[0:39, 0]
+    folds, is_evidence = assign_folds(np.repeat([0, 1], 20), originals)
+    assert folds[-1] == folds[0] and is_evidence.all()

@@ -282,3 +282,32 @@ def test_an_empty_document_is_not_learned(empty):
 def test_a_repeat_is_forgotten_once():
     (model := Classifier()).learn(MAIL, "spam")
     assert model.forget_many([MAIL, MAIL, "alt text"]) == Changes(forgotten=1, unchanged=1)
+
+
+def test_a_new_model_has_one_spam_label():
+    model = Classifier()
+    for text, label in ("premiu", "Junk"), ("loterie", "spam"), ("raport", "ham"):
+        model.learn(text, label)
+    assert model.labels == ("Junk", "ham")
+
+
+def test_a_mistyped_label_goes_from_a_model_of_two(mails, no_quick_refits):
+    model = Classifier.train([*mails[:60], (MAIL, "spma")])
+    assert model.labels == ("ham", "spma")
+    model.learn(MAIL, "spam")
+    assert model.labels == ("ham", "spam")
+
+
+def test_a_label_that_is_put_right_during_a_refit_stays_gone(model_file, monkeypatch):
+    (model := Classifier.load(model_file)).learn(MAIL, "typo")
+    during_the_next_fit(monkeypatch, lambda: Classifier.load(model_file).learn(MAIL, "spam"))
+    model.refit()
+    assert model.labels == ("ham", "spam")
+
+
+def test_a_refit_does_not_undo_a_training_on_the_same_data(model_file, mails, monkeypatch):
+    (model := Classifier.load(model_file)).learn(MAIL, "spam")
+    again = Classifier.train(mails)
+    during_the_next_fit(monkeypatch, lambda: again.save(model_file, overwrite=True))
+    model.refit()
+    assert scores(Classifier.load(model_file), [MAIL]) == scores(again, [MAIL])

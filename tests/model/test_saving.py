@@ -72,3 +72,11 @@ def test_only_a_ledger_makes_a_public_file_private(model_file, caplog, has_ledge
     (new if has_ledger else new.scoring_only()).save(model_file, overwrite=True)
     assert model_file.stat().st_mode & 0o777 == mode
     assert ("only its owner" in caplog.text) == has_ledger
+
+
+def test_saving_over_a_locked_model_gives_up(model_file, monkeypatch):
+    monkeypatch.setattr("rotext.model.store._PATIENCE_SECONDS", 0.1)
+    with closing(sqlite3.connect(model_file)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(ModelError, match="is locked"):
+            Classifier.train(TINY).save(model_file, overwrite=True)

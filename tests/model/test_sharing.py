@@ -52,3 +52,12 @@ def test_the_pieces_of_one_senders_changing_words_are_not_shared(mails):
 def test_a_contact_form_stands_for_many_senders(mails):
     original = Classifier.train([*mails[::40], *mails_with("qwxqwx", 1, 30)])
     assert knows(original.export().classifier, "qwxqwx")
+
+
+@pytest.mark.parametrize("sender", ["root (Cron Daemon)", "banca@example.ro"])
+def test_one_senders_words_and_hosts_stay_private(mails, sender):
+    raw = "Received: from pc (Authenticated sender: zamfira.pop)\nFrom: {}\n\nqwxqwx {} http://c-44.ro"
+    bills = [(raw.format(sender, month).encode(), "ham") for month in range(8)]
+    exported = Classifier.train([*mails[::8], *bills]).export().classifier
+    known = [share.form for share in exported.explain(bills[0][0]).shares if share.share]
+    assert not {"qwxqwx", "relay:zamfira.pop", "link:c-44.ro"} & set(known)
