@@ -84,9 +84,9 @@ def note_precision_missed(result: Evaluation) -> None:
 def _opened(model: Classifier | str | os.PathLike[str], options: Options) -> Classifier:
     given = {name: value for name, value in options.items() if value is not None}
     if training := [name for name in given if name != "min_precision"]:
+        option = "no-" * (given[training[0]] is False) + training[0].replace("_", "-")
         raise UsageError(
-            f"--{training[0].replace('_', '-')} is for training, and the model is already "
-            "trained; give it or --model"
+            f"--{option} is for training, and the model is already trained; give it or --model"
         )
     if not isinstance(model, Classifier):
         return Classifier.load(model, options.get("min_precision"))

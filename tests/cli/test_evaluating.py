@@ -107,7 +107,7 @@ def test_compare_has_the_same_rows_in_every_format(cli, table):
     ("arguments", "status", "message"),
     [
         (["compare", "mail", "--folds", 3, "--holdout", 0.1], 2, "give one of them"),
-        (["evaluate", "mail", "--model", "m", "--no-pieces"], 2, "already trained"),
+        (["evaluate", "mail", "--model", "m", "--no-pieces"], 2, "--no-pieces is for training"),
         (["evaluate", "a=-", "--test", "b=-"], 2, "only once"),
         (["evaluate", "mail", "--test", "a=mail", "b=mail"], 2, "b=mail follows it"),
         (["evaluate", "mail", "--test=a=mail", "b=mail"], 2, "b=mail follows it"),
