@@ -4,23 +4,27 @@ import numpy as np
 
 from rotext.bayes.arrays import Indices, Mask
 
+_FOLDS = 5
 _MANY_EXAMPLES = 2000
 
 
-def assign_folds(labels: Indices, originals: Indices) -> tuple[Indices, Mask]:
-    """Each example's fold, and whether its held-out verdict counts as evidence.
+def leaders_of(first_copies: Indices, labels: Indices) -> Indices:
+    """The example that each one is held out with, or a copy would vouch for its original.
 
-    Each label's examples are dealt out in turn. Copies, which `originals` points to the first of,
-    go together and count once, unless they would overflow a fold: so common a text will come again.
+    Copies that would overflow a fold go singly: so common a text will come again.
     """
+    fit_a_fold = _FOLDS * np.bincount(first_copies)[first_copies] <= np.bincount(labels)[labels]
+    return np.where(fit_a_fold & fit_a_fold[first_copies], first_copies, np.arange(len(labels)))
+
+
+def assign_folds(labels: Indices, leaders: Indices) -> tuple[Indices, Mask]:
+    """Deals each label's leaders out in turn. Also tells whose verdicts count as evidence."""
     # Many large labels get fewer folds, for speed.
-    count = 4 if labels.max() > 1 and len(labels) > _MANY_EXAMPLES else 5
+    count = _FOLDS - bool(labels.max() > 1 and len(labels) > _MANY_EXAMPLES)
     places = np.arange(len(labels))
-    fit_a_fold = count * np.bincount(originals)[originals] <= np.bincount(labels)[labels]
-    leaders = np.where(fit_a_fold & fit_a_fold[originals], originals, places)
     dealt = places[leaders == places]
     folds = np.empty_like(labels)
     folds[dealt[np.argsort(labels[dealt], kind="stable")]] = np.arange(len(dealt)) % count
-    # Once for each label, as the good mail that a spam copies must still be heard.
+    # Copies count once for each label, as the good mail that a spam copies must still be heard.
     _, firsts = np.unique(leaders * (labels.max() + 1) + labels, return_index=True)
     return folds[leaders], np.isin(places, firsts)

@@ -20,7 +20,7 @@ def train_classic(
     batches: Iterable[Bags],
     forms: Forms,
     labels: Indices,
-    originals: Indices,
+    leaders: Indices,
     min_examples: int,
     is_sample: bool,
 ) -> Classic:
@@ -36,7 +36,7 @@ def train_classic(
     membership = one_hot(labels).astype(np.int32)
     counts = (occurrences.T @ membership).toarray()
     margins = np.zeros(membership.shape)
-    folds, is_evidence = assign_folds(labels, originals)
+    folds, is_evidence = assign_folds(labels, leaders)
     for fold in np.unique(folds):
         held = occurrences[folds == fold]
         rest = counts - (held.T @ membership[folds == fold]).toarray()

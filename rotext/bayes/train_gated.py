@@ -22,16 +22,16 @@ def train_gated(
     batches: Callable[[], Iterable[Bags]],
     forms: Forms,
     labels: Indices,
-    originals: Indices,
+    leaders: Indices,
     least: int,
     spam: int,
 ) -> Gated | Weighted:
     # Few folds will do, as the gate has its own for spam.
     whole = train_weighted(
-        batches(), forms, labels, originals, least, is_sample=False, many_labels=FEW_LABELS
+        batches(), forms, labels, leaders, least, is_sample=False, many_labels=FEW_LABELS
     )
     gate = train_weighted(
-        batches(), forms, (labels == spam).astype(np.intp), originals, least, is_sample=False
+        batches(), forms, (labels == spam).astype(np.intp), leaders, least, is_sample=False
     )
     is_tested = whole.is_held & gate.is_held & has_company(labels)
     alone, truths = _logits(whole, is_tested), labels[is_tested]

@@ -100,14 +100,14 @@ def train_weighted(
     batches: Iterable[Bags],
     forms: Forms,
     labels: Indices,
-    originals: Indices,
+    leaders: Indices,
     min_examples: int,
     is_sample: bool,
     many_labels: int = _MANY_LABELS,
 ) -> Trained:
     count = int(labels.max()) + 1
     has_many = count > many_labels
-    folds, is_evidence = assign_folds(labels, originals)
+    folds, is_evidence = assign_folds(labels, leaders)
     groups = one_hot(folds * count + labels, (int(folds.max()) + 1) * count)
     corpus = build_corpus(batches, forms, groups, count, min_examples)
     last_fold = _last_fold(folds, np.bincount(labels), has_many)

@@ -1,6 +1,6 @@
 """Labelled data, read once and numbered."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -44,7 +44,7 @@ class Dataset:
             ],
             labels,
             _places(given, labels),
-            _places(digests := list(map(_digest, documents)), sorted(set(digests))),
+            _places(keys := _group_keys(documents, given), sorted(set(keys))),
         )
 
     def number_of(self, label: str) -> int:
@@ -88,7 +88,7 @@ def _each_mail_once(documents: list[Document], spam_label: str | None) -> list[D
         return documents
     marked = next((name for name in labels if isinstance(name, SpamLabel)), None)
     spam = spam_among(labels, spam_label or marked)
-    filed = [((each.sender, _digest(each)), each.label or "") for each in documents]
+    filed = [((each.sender, _digests(each)), each.label or "") for each in documents]
     folders = defaultdict[object, set[str]](set)
     for mail, label in filed:
         folders[mail].add(label)
@@ -96,9 +96,17 @@ def _each_mail_once(documents: list[Document], spam_label: str | None) -> list[D
     return list(compress(documents, (home.get(mail, label) == label for mail, label in filed)))
 
 
-def _digest(document: Document) -> bytes:
+def _group_keys(documents: list[Document], labels: list[str]) -> list[bytes]:
+    """Stops and commas make no other text, unless they make another label, as in a question."""
+    loose, exact = zip(*map(_digests, documents), strict=True)
+    label_counts = Counter(key for key, _ in set(zip(loose, labels, strict=True)))
+    return [key if label_counts[key] == 1 else own for key, own in zip(loose, exact, strict=True)]
+
+
+def _digests(document: Document) -> tuple[bytes, bytes]:
+    """Without its stops and commas, and with them."""
     letters = "".join(fold(document.content).split()).encode(errors="replace")
-    return xxh3_128_digest(letters.translate(None, b".,!?") or letters)
+    return xxh3_128_digest(letters.translate(None, b".,!?")), xxh3_128_digest(letters)
 
 
 def _places(values: Iterable[object], distinct: Iterable[object]) -> Indices:

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self, Unpack
 
+from rotext.bayes.keys import Kind, kinds_of
 from rotext.errors import InputError, ModelError, UsageError
 from rotext.model.analyzers import make_analyzer
 from rotext.model.fit import Fit
@@ -137,8 +138,8 @@ class Classifier:
         examples, _ = self._keeper.ledger()
         original = self._scorer().best_labels(examples)
         fit = Fit.train(examples, self.settings, Censor(examples))
-        if not fit or not len(fit.method.keys):
-            raise ModelError("too few examples share any word for an export; learn more first")
+        if not fit or Kind.TERM not in kinds_of(fit.method.keys):
+            raise ModelError("too few senders or texts share any word for an export; learn more")
         exported = Scorer(fit, self.settings).best_labels(examples)
         same = sum(map(str.__eq__, original, exported, strict=True))
         counts = dict(sorted(Counter(example.label for example in examples).items()))

@@ -29,6 +29,7 @@ class Fit:
         cls, examples: Iterable[Example], settings: Settings, censor: Censor | None = None
     ) -> Self | None:
         """None if there are not yet two labels. The order of the examples does not matter."""
+        from rotext.bayes.folds import leaders_of
         from rotext.bayes.train_classic import train_classic
         from rotext.bayes.train_gated import train_gated
         from rotext.bayes.train_weighted import train_weighted
@@ -39,7 +40,7 @@ class Fit:
             return None
         numbers = {label: number for number, label in enumerate(labels)}
         truths = np.array([numbers[example.label] for example in ordered])
-        originals = first_copies(ordered)
+        leaders = leaders_of(first_copies(ordered), truths)
         reader = Reader(settings, Glossary(), keep_meanings=True)
         forms, least = reader.forms, FEWEST_SOURCES if censor else 1
 
@@ -53,13 +54,11 @@ class Fit:
         method: Method | Gated
         with working("Fitting"):
             if settings.method == "classic":
-                method = train_classic(batches(), forms, truths, originals, least, is_sample)
+                method = train_classic(batches(), forms, truths, leaders, least, is_sample)
             elif spam and len(labels) > 2:
-                method = train_gated(batches, forms, truths, originals, least, numbers[spam])
+                method = train_gated(batches, forms, truths, leaders, least, numbers[spam])
             else:
-                method = train_weighted(
-                    batches(), forms, truths, originals, least, is_sample
-                ).method
+                method = train_weighted(batches(), forms, truths, leaders, least, is_sample).method
         meanings = reader.meanings.new
         if censor:
             meanings = {form: meanings[form] for form in filter(censor.may_name, meanings)}

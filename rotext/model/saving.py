@@ -28,7 +28,9 @@ def check_destination(path: Path, overwrite: bool) -> None:
         raise ModelError(f"{path} is a folder; give the model a file name")
     if not path.parent.is_dir():
         raise ModelError(f"the folder {path.parent} does not exist; create it first")
-    if path.exists(follow_symlinks=False) and not overwrite:
+    if path.is_symlink() and not (path.exists() or overwrite):
+        raise ModelError(f"{path} is a link to nothing; give the name that it points to")
+    if path.exists() and not overwrite:
         raise ModelExistsError(
             f"{path} already exists and may hold corrections; choose another name, "
             "or replace it with --force (in Python, overwrite=True)"

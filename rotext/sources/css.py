@@ -90,8 +90,12 @@ def _rule(selector: str, style: Style, is_nested: bool) -> Iterator[tuple[str, S
         yield wider, {"picture": UNKNOWN}
     if (display := style.get("display!") or style.get("display")) and display != "none":
         yield wider, {"shown": display}
-    if opened := {f"{key.rstrip('!')}!": "some" for key in style if style[key] == "some"}:
+    if opened := {key: value for key, value in style.items() if _opens(key.rstrip("!"), value)}:
         yield wider, opened
+
+
+def _opens(key: str, value: str) -> bool:
+    return value in ("some", "legible", "visible") or (value == INHERITED and key in BOX_PROPERTIES)
 
 
 @lru_cache(maxsize=1024)
@@ -127,7 +131,7 @@ def _interpret(name: str, value: str, others: dict[str, str]) -> tuple[str, str]
         case "font-size" | "font":
             return _font_size(value)
         case _ if name in BOX_PROPERTIES:
-            return name, "none" if _takes_box_away(name, _number(value), others) else "some"
+            return (name, left) if (left := _box_left(name, _number(value), others)) else None
         case "float" if value != "none":
             return "gap", "yes"
         case (
@@ -138,11 +142,14 @@ def _interpret(name: str, value: str, others: dict[str, str]) -> tuple[str, str]
     return None
 
 
-def _takes_box_away(name: str, size: float, others: dict[str, str]) -> bool:
+def _box_left(name: str, size: float, others: dict[str, str]) -> str | None:
+    """None for a size of zero whose overflow is not said here."""
     if name in ("left", "top", "text-indent"):
-        return size <= _FAR_OFF_SCREEN
+        return "none" if size <= _FAR_OFF_SCREEN else "some"
+    if size:
+        return "some"
     overflow = others.get("overflow-y" if "height" in name else "overflow-x")
-    return size == 0 and (name == "opacity" or (overflow or others.get("overflow")) == "hidden")
+    return "none" if name == "opacity" or (overflow or others.get("overflow")) == "hidden" else None
 
 
 def _parts_words(space: str) -> bool:

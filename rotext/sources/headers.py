@@ -7,6 +7,10 @@ from itertools import compress, groupby
 from rotext.sources.charsets import decode
 from rotext.sources.transfer import decode_base64
 
+MAIL_FIELDS = (
+    *("from", "to", "subject", "date", "message-id", "received", "return-path", "delivered-to"),
+    *("mime-version", "content-type"),
+)
 _FIELD = re.compile(r"\n([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)")
 _ENCODED_WORD = re.compile(rb"=\?([^?\s]{0,60})\?([bq])\?(.*?)(?:\?=|\Z)", re.I | re.S)
 _PARAMETER = re.compile(

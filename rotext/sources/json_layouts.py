@@ -94,8 +94,8 @@ def _wrapped(record: dict[str, Any], options: Options) -> list[Any] | None:
         for value in record.values()
         if isinstance(value, list) and value and isinstance(value[0], dict)
     ]
-    # A record's own text may come with annotated spans, which look like records.
-    if len(arrays) != 1 or "text" in plain:
+    if len(arrays) != 1:
         return None
     inner, outer = header_strength(list(arrays[0][0]), options), header_strength(plain, options)
-    return arrays[0] if inner > outer or not outer else None
+    # A record's own text may come with annotated spans, which look like records.
+    return arrays[0] if not outer or (inner > outer and "start" not in arrays[0][0]) else None

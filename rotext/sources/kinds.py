@@ -9,6 +9,7 @@ from rotext.sources import compression
 from rotext.sources.body import open_message
 from rotext.sources.emlx import LENGTH_LINE
 from rotext.sources.foreign import NOT_TEXT, OFFICE, ZIP, foreign_format, is_binary
+from rotext.sources.headers import MAIL_FIELDS
 from rotext.sources.mbox import is_mbox
 from rotext.sources.options import Options
 from rotext.sources.streams import open_chunks, text_lines
@@ -24,10 +25,6 @@ KINDS = {
     ".json": "json",
 }
 _SNIFFED_BYTES = 1 << 16
-_MAIL_FIELDS = (
-    *("from", "to", "subject", "date", "message-id", "received", "return-path", "delivered-to"),
-    *("mime-version", "content-type"),
-)
 _BARE_HEADER = re.compile(rb"[\w-]++:.*+\n\r?\n")
 _ENVELOPE = re.compile(rb"(?:\n\r?\n|\r\r)From [^\r\n]*+\r?\n?[\w-]++:")
 _SENDER = re.compile(rb"^From:", re.M)
@@ -100,7 +97,7 @@ def _mail_kind(head: bytes, name: str, named: str | None) -> str | None:
 
 def _is_mail(head: bytes) -> bool:
     headers = open_message(head).headers
-    known = sum(field in headers for field in _MAIL_FIELDS)
+    known = sum(field in headers for field in MAIL_FIELDS)
     return known > 1 or (known == 1 and _BARE_HEADER.match(head) is not None)
 
 

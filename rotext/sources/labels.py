@@ -15,7 +15,7 @@ SPAM_NAMES = (
 HAM_NAMES = ("Inbox", "ham", "nu spam", "nu-spam", "non spam", "non-spam", "not spam", "not-spam")
 # pandas writes the label 1 as 1.0 in a column that has a gap. Three zeros would be a thousand.
 # A Romanian spreadsheet writes 4.5 as 4,5.
-_DECIMAL = re.compile(r"(-?\d+)[.,](?:00?|(\d))")
+_DECIMAL = re.compile(r"(-?\d+)[.,](?:00?|(\d\d?))")
 # One program has Lucru/2025 where another has Lucru.2025. A half is not 1.2.
 _FOLDER_SEPARATOR = re.compile(r"(?<=\D)/(?=.)")
 

@@ -7,13 +7,13 @@ from rotext.document import Document
 from rotext.errors import InputError
 from rotext.romanian import with_lost_letters
 from rotext.sources.body import open_message, read_body, subject_of
+from rotext.sources.headers import MAIL_FIELDS
 from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
 from rotext.sources.mime import Part
 from rotext.sources.traits import folded_mailbox, traits_of
 
 # A stranger could make every word a new guess, which is slow.
 _LONGEST_RESTORED = 50_000
-_ONE_WORD_FIELDS = {"from", "to", "cc", "subject", "date", "received"}
 
 
 class RawMail(NamedTuple):
@@ -67,7 +67,8 @@ def _opened(raw: bytes) -> Part:
     """A text that begins like `Felicitări: ...` has no header, and is all body."""
     message = open_message(raw)
     names = message.headers.names
-    is_mail = not names or any("-" in name or name in _ONE_WORD_FIELDS for name in names)
+    known = (name in MAIL_FIELDS or name.startswith(("x-", "content-")) for name in names)
+    is_mail = not names or raw.startswith(b"From ") or any(known)
     return message if is_mail else Part(b"\n" + raw)
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rotext import Classifier, Document
-from rotext.bayes.folds import assign_folds
+from rotext.bayes.folds import assign_folds, leaders_of
 from rotext.model.settings import METHODS
 
 
@@ -21,7 +21,8 @@ def test_copies_share_a_fold_and_count_once(copies):
 
 
 def test_a_label_of_one_text_is_still_in_every_fold():
-    folds, is_evidence = assign_folds(np.repeat([0, 1], 10), np.r_[np.zeros(10, int), 10:20])
+    labels = np.repeat([0, 1], 10)
+    folds, is_evidence = assign_folds(labels, leaders_of(np.r_[np.zeros(10, int), 10:20], labels))
     assert np.bincount(folds[:10]).tolist() == [2] * 5 and is_evidence.all()
 
 

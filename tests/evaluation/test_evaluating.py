@@ -197,3 +197,9 @@ def test_a_precision_that_the_test_refutes_is_noted(mails, model_file, caplog):
 def test_a_seed_must_fit_into_json(topics):
     with pytest.raises(UsageError, match="seed is too large"):
         rotext.evaluate(topics, seed=2**64)
+
+
+def test_a_mark_may_be_what_tells_labels_apart():
+    words = ["vii", "pleci", "dormi", "scrii", "citești", "mănânci", "alergi", "cânți"]
+    result = rotext.evaluate([(word + mark, mark) for word in words for mark in "?!"], folds=2)
+    assert (result.accuracy, result.notes) == (1, [])

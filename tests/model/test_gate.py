@@ -116,3 +116,11 @@ def test_a_label_that_is_much_like_spam_is_told_apart_as_well_as_with_no_spam_la
     assert [v.label for v in named.classify_many(unseen)] == [
         v.label for v in unnamed.classify_many(unseen)
     ]
+
+
+def test_a_folder_of_one_wording_is_sure(account):
+    def notice(number):
+        return Document("Ai o notificare nouă în aplicație", "notificări", sender=f"n{number}")
+
+    verdict = Classifier.train([*account[:600], *map(notice, range(40))]).classify(notice(40))
+    assert (verdict.label, verdict.sure) == ("notificări", True)

@@ -60,7 +60,7 @@ def test_a_replaced_model_keeps_its_link_owner_and_group(model_file, is_damaged)
 
 def test_a_link_to_nothing_is_not_replaced_unasked(tmp_path):
     (link := tmp_path / "link").symlink_to(tmp_path / "unmounted")
-    with pytest.raises(ModelError, match="already exists"):
+    with pytest.raises(ModelError, match="link to nothing"):
         Classifier.train(TINY).save(link)
     assert link.is_symlink() and not link.exists()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rotext import Classifier
+from rotext import Classifier, ModelError
 from rotext.model.settings import METHODS
 
 
@@ -61,3 +61,9 @@ def test_one_senders_words_and_hosts_stay_private(mails, sender):
     exported = Classifier.train([*mails[::8], *bills]).export().classifier
     known = [share.form for share in exported.explain(bills[0][0]).shares if share.share]
     assert not {"qwxqwx", "relay:zamfira.pop", "link:c-44.ro"} & set(known)
+
+
+def test_an_export_that_would_know_no_word_is_refused():
+    other = [(raw + b" bis", "spam") for raw, _ in mails_with("premiu", 4, 20)]
+    with pytest.raises(ModelError, match="too few senders"):
+        Classifier.train(mails_with("factura", 4, 20) + other).export()

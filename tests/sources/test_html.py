@@ -47,6 +47,8 @@ def test_words_break_where_the_page_breaks_them(markup, words):
         '<style>.a{background:red}</style><p class=a style="background:none;color:#fff">x</p>',
         '<p style="position:absolute;left:-9999px">x</p>',
         '<p style="color:transparent">x</p>',
+        '<style>p:hover{opacity:.8}</style><p style="opacity:0">x</p>',
+        '<style>.a{max-height:0;overflow:hidden}</style><p class=a style="max-height:0">x</p>',
         '<style>@media screen{p{width:100%}}</style><p style="opacity:0;height:9px">x</p>',
         '<font color="#FEFEFE">x</font>',
         '<table bgcolor=black><tr><td><p style="color:rgb(0, 0, 0)">x</table>',
@@ -92,6 +94,8 @@ def test_hidden_text_is_set_apart(markup):
         '<style>.a{max-height:0;overflow:hidden}</style><p class=a style="max-height:none">x',
         "<style>@media (max-width:600px){.a{display:block!important;max-height:none!important}}"
         '</style><p class=a style="display:none;max-height:0;overflow:hidden">x',
+        "<style>.a{font-size:0;visibility:hidden;max-height:0;overflow:hidden}@media screen{"
+        ".a{font-size:14px;visibility:visible;max-height:inherit}}</style><p class=a>x",
         "<style>p[{display:none} p:hover{display:none}</style><p>x",
     ],
 )

@@ -437,7 +437,7 @@ def test_a_rare_charset_and_one_that_passes_for_utf8(label, codec, text):
     )
 
 
-@pytest.mark.parametrize("text", ["Felicitări: ați câștigat", "Atentie: prost\n\nnu luați"])
+@pytest.mark.parametrize("text", ["Felicitări: ați câștigat", "Nume: Ion\nE-mail: i@x.ro\n\nSalut"])
 def test_a_text_that_starts_like_a_header_is_all_body(text):
     assert parse_mail(text.encode()).text == text
 

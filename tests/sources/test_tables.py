@@ -588,8 +588,11 @@ def test_prose_with_a_comma_on_each_line_is_no_table(table):
 
 
 def test_a_records_spans_are_not_taken_for_records(table):
-    record = '{"text": "Ion a platit", "label": ["ham"], "spans": [{"text": "Ion", "label": "P"}]}'
+    spans = '"spans": [{"start": 0, "text": "Ion", "label": "PER"}]'
+    record = f'{{"mesaj": "Ion a platit", "label": ["ham"], {spans}}}'
     assert pairs(table(record, "t.json")) == [("ion a platit", "ham")]
+    wrapper = '{"text": "Recenzii", "data": [{"text": "bun", "label": "pos"}]}'
+    assert pairs(table(wrapper, "t.json")) == [("bun", "pos")]
 
 
 def test_a_label_that_fasttext_repeats_is_one(table):

@@ -41,6 +41,7 @@ class Sorter:
         self._run: int | None = None
         self._seen: set[str] = set()
         self._twins: dict[str, Mail] = {}
+        self._rescued = 0
         self._retry_at: dict[str, float] = {}
 
     def sort(self) -> Iterator[Decision]:
@@ -55,22 +56,23 @@ class Sorter:
             for key in [key for key, due in self._retry_at.items() if due <= monotonic()]:
                 del self._retry_at[key]
                 self._seen.discard(key)
-            self.skipped = len(skipped)
+            self.skipped, self._rescued = len(skipped), 0
             # A mail program may copy a mail back first, and delete the other copy later.
             self._twins = {key: mail for key, mail in self._twins.items() if key in present}
             yield from self._learn(journal, list(self._twins.values()))
             new = [key for key in keys if key not in skipped and key not in self._seen]
-            returned: list[Mail] = []
             for mails in batches(read_mails(self.mailbox, inbox, new)):
-                yield from self._sort_batch(journal, mails, returned)
-            yield from self._learn(journal, returned)
+                yield from self._sort_batch(journal, mails)
         self._again = False
+        if self._rescued > _MOST_RESCUED:
+            log.warning(
+                "%d mails came back from the spam at once, which is taken for a slip; "
+                "if they are good mail, run `rotext update`",
+                self._rescued,
+            )
 
-    def _sort_batch(
-        self, journal: Journal, mails: list[Mail], returned: list[Mail]
-    ) -> Iterator[Decision]:
-        """Mail that has come back is only added to `returned`."""
-        settled, new = [], []
+    def _sort_batch(self, journal: Journal, mails: list[Mail]) -> Iterator[Decision]:
+        returned, settled, new = [], [], []
         for mail in mails:
             move = journal.last_move(mail.fingerprint)
             if mail.document.error:
@@ -83,6 +85,7 @@ class Sorter:
                 settled.append(mail)
         journal.leave(mail.key for mail in settled)
         yield from (self._stay(mail, "put back earlier") for mail in settled)
+        yield from self._learn(journal, returned)
         yield from self._file(journal, new)
 
     def _learn(self, journal: Journal, mails: list[Mail]) -> Iterator[Decision]:
@@ -103,14 +106,8 @@ class Sorter:
 
     def _correct(self, journal: Journal, mails: list[Mail], moves: list[Move]) -> list[Decision]:
         filing, stays = self._filing(), [self._stay(mail, "moved back") for mail in mails]
-        rescued = sum(filing.is_junk(move.destination) for move in moves)
-        if rescued > _MOST_RESCUED:
-            log.warning(
-                "%d mails came back from the spam at once, and none is learned; "
-                "if they are good mail, run `rotext update`",
-                rescued,
-            )
-        else:
+        self._rescued += sum(filing.is_junk(move.destination) for move in moves)
+        if self._rescued <= _MOST_RESCUED:
             try:
                 # A plan learns nothing, but finds out whether the model could.
                 lessons = [(mail.document, filing.inbox_label) for mail in mails if self.apply]

@@ -213,3 +213,11 @@ def test_undo_names_a_folder_that_is_gone(maildir, model, caplog):
     maildir.path("Facturi").rename(maildir.path("Acte"))
     assert maildir.undo(apply=False) == []
     assert "renamed or deleted: '.Facturi'" in caplog.text
+
+
+def test_a_correction_is_learned_before_new_mail_is_filed(maildir, model):
+    [wanted] = maildir.deliver("Nepoftite")
+    maildir.sort(model)
+    maildir.move(wanted, "Nepoftite", "Inbox")
+    maildir.put(wanted.replace(b"Message-ID: <", b"Message-ID: <2") + b"iar")
+    assert [decision.action for decision in maildir.sort(model)] == ["learn", "stay"]
