@@ -18,7 +18,6 @@ from rotext.model.prediction import Explanation, Prediction
 from rotext.model.records import State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Options, Settings
-from rotext.model.sharing import Censor
 from rotext.model.store import FORMAT, Store
 from rotext.paths import bundled
 from rotext.sources.labels import among, spam_among
@@ -134,6 +133,8 @@ class Classifier:
 
     def export(self) -> Export:
         """A scoring-only model to share: no addresses, and nothing that only a few wrote."""
+        from rotext.model.sharing import Censor
+
         self.refresh()
         examples, _ = self._keeper.ledger()
         original = self._scorer().best_labels(examples)

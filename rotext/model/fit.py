@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -13,9 +13,11 @@ from rotext.model.glossary import Glossary
 from rotext.model.ledger import Example, batched_bags, first_copies
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
-from rotext.model.sharing import FEWEST_SOURCES, Censor
 from rotext.progress import working
 from rotext.sources.labels import spam_among
+
+if TYPE_CHECKING:
+    from rotext.model.sharing import Censor
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Fit:
         truths = np.array([numbers[example.label] for example in ordered])
         leaders = leaders_of(first_copies(ordered), truths)
         reader = Reader(settings, Glossary(), keep_meanings=True)
-        forms, least = reader.forms, FEWEST_SOURCES if censor else 1
+        forms, least = reader.forms, censor.fewest_sources if censor else 1
 
         def batches() -> Iterator[Bags]:
             unpacked = (Bags.unpack(forms, batch) for batch in batched_bags(ordered))

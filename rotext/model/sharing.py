@@ -13,8 +13,6 @@ from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
 from rotext.sources.traits import PERSONAL_KINDS
 
-FEWEST_SOURCES = 5
-
 _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 # A host may be a login or hold a customer's number.
 _HOSTS = tuple(map(trait_form, ("relay:", "link:")))
@@ -26,6 +24,8 @@ class Censor:
 
     Anything else needs several examples. A text's rare word still counts towards its pieces.
     """
+
+    fewest_sources = 5
 
     def __init__(self, examples: Sequence[Example]) -> None:
         self._sources = Counter[str]()
@@ -44,7 +44,7 @@ class Censor:
                 self._sources.update(forms)
 
     def may_name(self, form: str) -> bool:
-        return self._sources[form] >= FEWEST_SOURCES and not _is_address(form)
+        return self._sources[form] >= self.fewest_sources and not _is_address(form)
 
     def censored(self, batches: Iterable[Bags]) -> Iterator[Bags]:
         is_private = bytearray()
