@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from math import inf
 from time import monotonic
 
 from rotext.delivery.sorting.decision import Action, Decision
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 
 # More is likelier a slip of the mouse, which would teach the model that spam is good mail.
 _MOST_RESCUED = 20
-_SECONDS_BEFORE_A_RETRY = 300
+_RETRY_SECONDS = 300
 
 
 class Sorter:
@@ -39,10 +40,10 @@ class Sorter:
         self._again = again
         self._mover = Mover(mailbox, apply)
         self._run: int | None = None
-        self._seen: set[str] = set()
+        self._seen: dict[str, float] = {}
+        """The keys that later passes skip, and until when."""
         self._twins: dict[str, Mail] = {}
         self._rescued = 0
-        self._retry_at: dict[str, float] = {}
 
     def sort(self) -> Iterator[Decision]:
         """Works as it is iterated. A mail has moved by the time that its decision comes."""
@@ -52,10 +53,10 @@ class Sorter:
             present = set(keys)
             skipped = set() if self._again else left & present
             journal.forget_left(left - skipped)
-            self._seen &= present
-            for key in [key for key, due in self._retry_at.items() if due <= monotonic()]:
-                del self._retry_at[key]
-                self._seen.discard(key)
+            now = monotonic()
+            self._seen = {
+                key: end for key, end in self._seen.items() if key in present and end > now
+            }
             self.skipped, self._rescued = len(skipped), 0
             # A mail program may copy a mail back first, and delete the other copy later.
             self._twins = {key: mail for key, mail in self._twins.items() if key in present}
@@ -144,7 +145,7 @@ class Sorter:
     def _move(self, journal: Journal, mails: list[Mail], folder: Folder) -> list[Decision]:
         reason = "" if folder.stored else "new folder"
         if not self.apply:
-            self._seen.update(mail.key for mail in mails)
+            self._seen |= {mail.key: inf for mail in mails}
         try:
             if self.apply and not folder.stored:
                 folder = self.mailbox.create(folder.name)
@@ -155,16 +156,15 @@ class Sorter:
             if not journal.is_open(self._run):
                 self._run = journal.start_run()
             failures = self._mover.move(journal, self._run, self.mailbox.inbox, mails, folder)
-        self._retry_at |= dict.fromkeys(failures, monotonic() + _SECONDS_BEFORE_A_RETRY)
         return [
-            self._stay(mail, failures[mail.key])._replace(action=Action.fail)
+            self._stay(mail, failures[mail.key], _RETRY_SECONDS)._replace(action=Action.fail)
             if mail.key in failures
             else Decision.about(mail.document, Action.move, folder.name, reason)
             for mail in mails
         ]
 
-    def _stay(self, mail: Mail, reason: str) -> Decision:
-        self._seen.add(mail.key)
+    def _stay(self, mail: Mail, reason: str, seconds: float = inf) -> Decision:
+        self._seen[mail.key] = monotonic() + seconds
         return Decision.about(mail.document, Action.stay, self.mailbox.inbox.name, reason)
 
     def _filing(self) -> Filing:

@@ -149,7 +149,7 @@ def test_a_damaged_journal_stops_the_sort(maildir, model):
 
 
 def test_a_watch_tries_a_refused_move_again(maildir, model, monkeypatch):
-    monkeypatch.setattr("rotext.delivery.sorting.sorter._SECONDS_BEFORE_A_RETRY", 0)
+    monkeypatch.setattr("rotext.delivery.sorting.sorter._RETRY_SECONDS", 0)
     [bill], blocked = maildir.deliver("Facturi"), maildir.path("Facturi") / "new"
     blocked.rmdir()
     blocked.touch()
