@@ -20,7 +20,7 @@ def leaders_of(first_copies: Indices, labels: Indices) -> Indices:
 def assign_folds(labels: Indices, leaders: Indices) -> tuple[Indices, Mask]:
     """Deals each label's leaders out in turn. Also tells whose verdicts count as evidence."""
     # Many large labels get fewer folds, for speed.
-    count = _FOLDS - bool(labels.max() > 1 and len(labels) > _MANY_EXAMPLES)
+    count = _FOLDS - 1 if labels.max() > 1 and len(labels) > _MANY_EXAMPLES else _FOLDS
     places = np.arange(len(labels))
     dealt = places[leaders == places]
     folds = np.empty_like(labels)

@@ -153,7 +153,9 @@ def _read(
 
 def _refuse_data_after_test(data: list[str]) -> None:
     """`a.csv --test b.csv c.csv` reads as two test sets, and would train on the second."""
-    words = [part for word in sys.argv for part in word.split("=", word.startswith("--test="))]
+    words: list[str] = []
+    for word in sys.argv:
+        words += word.split("=", 1) if word.startswith("--test=") else [word]
     for option, after in zip(words, words[2:], strict=False):
         if option == "--test" and after in data[1:]:
             raise UsageError(

@@ -19,7 +19,7 @@ def of_copies(dataset: Dataset, splits: Sequence[Split], plan: Plan) -> Iterator
     if repeats := len(groups) - len(np.unique(groups)):
         where = "each count in the test" if is_given else "stay on one side of each split"
         yield f"duplicates, which {where}: {repeats}"
-    labelled, _ = np.unique([dataset.groups, dataset.truths], axis=1)
+    labelled, _ = dataset.distinct
     if conflicts := np.count_nonzero(np.bincount(labelled) > 1):
         yield f"texts that stand under two labels, and so cannot all be right: {conflicts}"
 

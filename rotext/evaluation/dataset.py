@@ -64,6 +64,11 @@ class Dataset:
         return kept
 
     @cached_property
+    def distinct(self) -> Indices:
+        """Each group once for each of its labels: a row of groups, and a row of truths."""
+        return np.unique([self.groups, self.truths], axis=1)
+
+    @cached_property
     def _numbers(self) -> dict[str, int]:
         return {label: number for number, label in enumerate(self.labels)}
 

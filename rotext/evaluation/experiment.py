@@ -131,7 +131,7 @@ def _divided(dataset: Dataset, plan: Plan) -> tuple[list[Split], list[str]]:
         made = splits.k_folds(dataset, plan.folds, plan.seed)
     else:
         made = [splits.hold_out(dataset, share, plan.seed)]
-    _, truths = np.unique([dataset.groups, dataset.truths], axis=1)
+    _, truths = dataset.distinct
     distinct = dict(zip(dataset.labels, np.bincount(truths).tolist(), strict=True))
     few = [f"{label} ({size})" for label, size in distinct.items() if size < (plan.folds or 2)]
     if not all(is_usable(dataset, split) for split in made):

@@ -37,10 +37,11 @@ def measure(outcome: Outcome, labels: list[str]) -> Metrics:
     present = np.flatnonzero(matrix.any(axis=0) | matrix.any(axis=1))
     matrix = matrix[np.ix_(present, present)]
     names = [labels[number] for number in present]
-    counts = matrix.diagonal().tolist(), matrix.sum(axis=0).tolist(), matrix.sum(axis=1).tolist()
+    guessed, supports = matrix.sum(axis=0), matrix.sum(axis=1)
+    counts = matrix.diagonal().tolist(), guessed.tolist(), supports.tolist()
     by_label = list(map(_label_metrics, *counts, strict=True))
-    macro = _average(by_label, matrix.sum(axis=0), np.ones(len(by_label), np.intp))
-    weighted = _average(by_label, matrix.sum(axis=0), matrix.sum(axis=1))
+    macro = _average(by_label, guessed, np.ones(len(by_label), np.intp))
+    weighted = _average(by_label, guessed, supports)
     accuracy_interval = wilson(int(is_right.sum()), len(is_right))
     positive = _positive(outcome, len(labels))
     ranked = None if positive is None else ranking(outcome.margins[:, positive], truths == positive)

@@ -72,5 +72,5 @@ class ClassifierComponent:
     def from_bytes(self, data: bytes, exclude: Iterable[str] = ()) -> Self:
         with TemporaryDirectory() as folder:
             (path := Path(folder, _FILE_NAME)).write_bytes(data)
-            self._classifier = Classifier.load(path).scoring_only()
+            self._classifier = Classifier.load(path).scoring_only()  # Into memory.
         return self

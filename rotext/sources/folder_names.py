@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rotext.document import AccountLabel, SpamLabel
 from rotext.sources.charsets import printable
-from rotext.sources.labels import SPAM_NAMES, among, label_key, means_ham
+from rotext.sources.labels import SPAM_KEYS, SPAM_NAMES, among, label_key, means_ham
 
 INBOX = "Inbox"
 _SET_ASIDE_NAMES = (
@@ -22,7 +22,6 @@ _SET_ASIDE_NAMES = (
 _SET_ASIDE = frozenset(map(label_key, _SET_ASIDE_NAMES))
 # Within another folder these are the owner's words, as in Facturi/Trimise.
 _SET_ASIDE_AT_THE_TOP = {"trimise", "expediate", "draft", "schite", "templates", "sabloane"}
-_SPAM = frozenset(map(label_key, SPAM_NAMES))
 _YAHOO_SPAM_NAMES = ("Bulk", "Bulk Mail")
 _SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
 _LEVEL = re.compile(r"[./]")
@@ -83,9 +82,9 @@ def is_misplaced_spam(name: str, label: str | None, spam: Collection[str] | None
 
     With no account's `spam` folders to go by, only a label for good mail is surely wrong.
     """
-    if not label or not (name in (spam or ()) or _lies_within(name, _SPAM)):
+    if not label or not (name in (spam or ()) or _lies_within(name, SPAM_KEYS)):
         return False
-    return means_ham(label) if spam is None else not _lies_within(label, _SPAM)
+    return means_ham(label) if spam is None else not _lies_within(label, SPAM_KEYS)
 
 
 def _top_level(name: str) -> str:

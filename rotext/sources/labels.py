@@ -29,6 +29,9 @@ def label_key(label: str) -> str:
     return key
 
 
+SPAM_KEYS = frozenset(map(label_key, SPAM_NAMES))
+
+
 def among(labels: Iterable[str], names: Iterable[str]) -> list[str]:
     """The labels that are spellings of these names, in the order of the names."""
     keys = {label: label_key(label) for label in labels}
@@ -57,7 +60,7 @@ class Spellings(dict[str, str]):
         hams = among(known, HAM_NAMES)
         self._folders = {key for key, label in self._by_key.items() if label not in hams}
         if spam_label:
-            self._by_key = dict.fromkeys(map(label_key, SPAM_NAMES), spam_label) | self._by_key
+            self._by_key = dict.fromkeys(SPAM_KEYS, spam_label) | self._by_key
         for name in ("ham", "inbox") if hams else ():
             self._by_key.setdefault(name, hams[0])
 

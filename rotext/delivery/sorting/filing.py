@@ -1,6 +1,7 @@
 """Which folder each label stands for."""
 
 import re
+from functools import cached_property
 
 from rotext.model.classifier import Classifier
 from rotext.sources.folder_names import INBOX, Folder, is_archive, is_set_aside
@@ -29,7 +30,7 @@ class Filing:
         if label in self._own:
             return self._inbox
         if label == self._spam:
-            return self._junk(label)
+            return self._junk
         if is_archive(label):  # New mail that looks like old mail has still to be read.
             return None
         if folder := find_folder(self._folders, label):
@@ -38,15 +39,17 @@ class Filing:
         return self._new(label) if is_plain else None
 
     def is_junk(self, stored: str) -> bool:
-        folder = self._spam and self._junk(self._spam)
-        return bool(folder and folder.stored == stored)
+        return self._junk is not None and self._junk.stored == stored
 
     def _new(self, name: str) -> Folder | None:
         return Folder(name, "") if self._may_create else None
 
-    def _junk(self, label: str) -> Folder | None:
+    @cached_property
+    def _junk(self) -> Folder | None:
+        if not self._spam:
+            return None
         usable = [folder for folder in self._folders if not folder.is_set_aside]
         marked = [folder for folder in usable if folder.is_junk]
-        names = label, *spam_among_folders(usable)
+        names = self._spam, *spam_among_folders(usable)
         named = (find_folder(marked or usable, name) for name in names)
         return next(filter(None, named), self._new("Junk"))
