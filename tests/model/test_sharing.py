@@ -27,7 +27,8 @@ def test_an_export_holds_no_address_and_nothing_rare(mails, tmp_path, method):
     assert b"zamfira" not in path.read_bytes() and b"qwxqwx" not in path.read_bytes()
     names = [s.form for s in exported.explain(private[0][0]).shares if s.kind == "header"]
     assert not [name for name in names if "zamfira" in name]
-    assert 0.8 < agreement <= 1
+    # Under `classic`, each word that is left out votes for the smaller label.
+    assert (0.8 if method == "classic" else 0.85) < agreement <= 1
 
 
 def mails_with(word, senders, count):
