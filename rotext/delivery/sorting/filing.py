@@ -30,7 +30,7 @@ class Filing:
         if label in self._own:
             return self._inbox
         if label == self._spam:
-            return self._junk
+            return self.junk
         if is_archive(label):  # New mail that looks like old mail has still to be read.
             return None
         if folder := find_folder(self._folders, label):
@@ -39,13 +39,13 @@ class Filing:
         return self._new(label) if is_plain else None
 
     def is_junk(self, stored: str) -> bool:
-        return self._junk is not None and self._junk.stored == stored
+        return self.junk is not None and self.junk.stored == stored
 
     def _new(self, name: str) -> Folder | None:
         return Folder(name, "") if self._may_create else None
 
     @cached_property
-    def _junk(self) -> Folder | None:
+    def junk(self) -> Folder | None:
         if not self._spam:
             return None
         usable = [folder for folder in self._folders if not folder.is_set_aside]

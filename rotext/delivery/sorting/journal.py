@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from enum import StrEnum
 from itertools import count
@@ -21,9 +21,12 @@ CREATE TABLE IF NOT EXISTS moves (
 );
 CREATE INDEX IF NOT EXISTS moves_by_fingerprint ON moves (fingerprint);
 CREATE INDEX IF NOT EXISTS unfinished_moves ON moves (stage) WHERE stage = 'begun';
+CREATE TABLE IF NOT EXISTS seen_in_junk (key TEXT PRIMARY KEY, header BLOB) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS left_in_inbox (key TEXT PRIMARY KEY) WITHOUT ROWID
 """
 _PATIENCE_SECONDS = 1
+NO_RUN = 0
+"""Of a move that someone else made, and that no undo takes back."""
 
 
 class Stage(StrEnum):
@@ -99,6 +102,14 @@ class Journal:
 
     def forget_left(self, keys: Iterable[str]) -> None:
         self._change("DELETE FROM left_in_inbox WHERE key = ?", zip(keys))
+
+    def seen_in_junk(self) -> dict[str, bytes]:
+        """By key, the header's half of each fingerprint."""
+        return dict(self._sql("SELECT key, header FROM seen_in_junk"))
+
+    def see_in_junk(self, headers: Mapping[str, bytes], gone: Iterable[str]) -> None:
+        self._change("INSERT INTO seen_in_junk VALUES (?, ?)", headers.items())
+        self._change("DELETE FROM seen_in_junk WHERE key = ?", zip(gone))
 
     def _moves(self, condition: str, *values: object) -> list[Move]:
         rows = self._sql(f"SELECT * FROM moves WHERE {condition} ORDER BY id", values)

@@ -10,6 +10,7 @@ from rotext.delivery.sorting.filing import Filing
 from rotext.delivery.sorting.journal import Journal, Move, Stage
 from rotext.delivery.sorting.mailbox import Mail, Mailbox, read_mails
 from rotext.delivery.sorting.mover import Mover, batches, grouped
+from rotext.delivery.sorting.rescues import Rescues
 from rotext.errors import ModelError, RefusedError
 from rotext.model.classifier import Classifier
 from rotext.sources.folder_names import Folder
@@ -49,6 +50,7 @@ class Sorter:
         """Works as it is iterated. A mail has moved by the time that its decision comes."""
         inbox = self.mailbox.inbox
         with self._mover.turn() as journal:
+            rescues = Rescues(self.mailbox, journal, self._filing().junk)
             keys, left = self.mailbox.keys(inbox), journal.left()
             present = set(keys)
             skipped = set() if self._again else left & present
@@ -63,7 +65,10 @@ class Sorter:
             yield from self._learn(journal, list(self._twins.values()))
             new = [key for key in keys if key not in skipped and key not in self._seen]
             for mails in batches(read_mails(self.mailbox, inbox, new)):
+                rescues.enter(mails)
                 yield from self._sort_batch(journal, mails)
+            if self.apply:
+                rescues.remember()
         self._again = False
         if self._rescued > _MOST_RESCUED:
             log.warning(
