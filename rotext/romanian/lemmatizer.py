@@ -19,6 +19,8 @@ _OPENING_MARKS, _CLOSING_MARKS = '("„“”«', ',!?:;)"“”»'
 _HYPHENATED_ENDINGS = frozenset(
     ["ul", "ului", "u", "lui", "uri", "urile", "urilor", "ii", "ilor", "ele", "elor", "lor"]
 )
+# The same with no hyphen, after a vowel that English does not sound: updateul.
+_LOAN = re.compile("(.{3,}e)(?:ul|ului|uri|urile|urilor)")
 _PREFIX = re.compile(
     "anti|auto|bio|cardio|contra|co|dez|electro|endo|euro|extra|hiper|hipo|imuno|inter|intra|macro"
     "|mega|micro|mini|mono|multi|nemai|neuro|ne|non|para|peri|poli|post|pre|pro|pseudo|re|semi|sub"
@@ -94,6 +96,8 @@ class Lemmatizer:
             rest = folded[prefix.end() :]
             if len(rest) >= _SHORTEST_AFTER_PREFIX and (found := self._find(rest)):
                 return prefix[0] + found[0], prefix[0] + found[1]
+        if (loan := _LOAN.fullmatch(folded)) and (found := self._find(loan[1])):
+            return folded, found[1]
         return folded, guess(self._lexicon.endings, folded, typed)
 
     def _not_letters(self, folded: str, typed: str) -> tuple[str, str]:

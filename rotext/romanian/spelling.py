@@ -18,6 +18,8 @@ _LOOK_ALIKE = re.compile(f"[{_CYRILLIC_AND_GREEK}]")
 _MASKED = re.compile(rf"(?<![^\W\d_])(?=[^\W\d_]*?[{_CYRILLIC_AND_GREEK}])[^\W\d_]+")
 _LATIN = re.compile("[a-z]")
 _PLAYFUL = re.compile(r"sh|tz|(.)\1(?:\1|$)")
+# Most surnames end in -escu or -anu.
+_SPOKEN_ARTICLE = re.compile(r"(?<=...)(?<!esc)(?<!ean)u(?:le)?$")
 _STRETCH = re.compile(r"(.)\1\1+|(.)\2$")
 _INNER_I = re.compile(r"\Bî\B")
 
@@ -115,9 +117,10 @@ def without_chat_spelling(folded: str) -> str:
 
 
 def respellings(folded: str) -> list[str]:
-    """What an unknown word may be without chat spelling and stretched letters, nearest first."""
+    """What an unknown word may be in standard spelling, nearest first."""
     if not _PLAYFUL.search(folded):
-        return []
+        # Speech drops the article's l (contu), and a vocative adds to it (șefule).
+        return [folded[: end.start()] + "ul"] if (end := _SPOKEN_ARTICLE.search(folded)) else []
     return [
         _STRETCH.sub(letters, spelling)
         for spelling in dict.fromkeys([folded, without_chat_spelling(folded)])

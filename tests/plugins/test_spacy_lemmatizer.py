@@ -18,8 +18,12 @@ def test_it_sets_dictionary_forms_and_leaves_marks_alone(nlp):
     assert lemmas == ["cumpăra", "factură", "...", "\n\n", "da", "eu", "site", "-ul"]
 
 
-def test_the_first_letter_of_a_loan_is_no_clitic(nlp):
-    assert [token.lemma_ for token in nlp("E-mail i-am")] == ["e-", "mail", "el", "avea"]
+@pytest.mark.parametrize(
+    ("text", "lemmas"),
+    [("E-mail", "e- email"), ("d-na", "d- doamnă"), ("i-am", "el avea"), ("mi-l", "eu el")],
+)
+def test_the_pieces_of_a_hyphenated_word_are_read_together(nlp, text, lemmas):
+    assert [token.lemma_ for token in nlp(text)] == lemmas.split()
 
 
 def test_it_takes_given_words(nlp):

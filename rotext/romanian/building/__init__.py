@@ -22,7 +22,7 @@ def build() -> bytes:
     """The bytes of a `Lexicon`."""
     spacy = sources.spacy_table()
     romanian, english = sources.frequencies("ro"), sources.frequencies("en")
-    lexemes = paradigms.lexemes(sources.form_lemma_pairs(spacy))
+    lexemes = paradigms.lexemes(sources.form_lemma_pairs(spacy) + sources.new_verbs())
     readings = weights.readings(lexemes, romanian)
     endings = learn_endings(readings)
     choices = choose(lexemes, readings)

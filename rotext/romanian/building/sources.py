@@ -14,6 +14,8 @@ from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from rotext.romanian.spelling import modern, tidy
 
 _WORD = re.compile("[a-zăâîșț]+(?:-[a-zăâîșț]+)*")
+# Of a verb like lucra. The last two are what shows a paradigm to be a verb's.
+_EZ_ENDINGS = "a ez ezi ează ăm ați eze am ai au ă at ată ate atu ând ându aserăm"
 _VOWEL = re.compile("[aăâeiîouy]")
 
 
@@ -55,12 +57,21 @@ def frequencies(language: str) -> dict[str, float]:
 
 
 def irregular_words() -> dict[str, str]:
-    lemmas: dict[str, str] = {}
-    for line in Path(__file__).with_name("irregular.txt").read_text("utf-8").splitlines():
-        for group in line.partition("#")[0].split(";"):
-            if words := group.split():
-                lemmas |= dict.fromkeys(words, words[0])
-    return lemmas
+    groups = map(str.split, re.split("[;\n]", _own_list("irregular.txt")))
+    return {word: words[0] for words in groups for word in words}
+
+
+def new_verbs() -> list[tuple[str, str]]:
+    """Forms and their lemmas. A g stays hard before an e: loghez."""
+    return [
+        (re.sub("g(?=e(?:z.?|ază)$)", "gh", verb[:-1] + ending), verb)
+        for verb in _own_list("new_verbs.txt").split()
+        for ending in _EZ_ENDINGS.split()
+    ]
+
+
+def _own_list(name: str) -> str:
+    return re.sub("#.*", "", Path(__file__).with_name(name).read_text("utf-8"))
 
 
 def _plain_words(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
