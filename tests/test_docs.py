@@ -89,13 +89,11 @@ def test_the_examples_in_help(run, model_file):
 
 
 def test_every_option_is_in_the_manual():
-    manual = "".join(page.read_text() for page in PAGES)
+    documented = set(re.findall(r"--[\w-]+", "".join(page.read_text() for page in PAGES)))
     commands = typer.main.get_command(make_app()).commands.values()
     names = [[*p.opts, *p.secondary_opts] for command in commands for p in command.params]
     options = [aliases for aliases in names if aliases[0].startswith("--")]
-    assert [
-        aliases for aliases in options if not any(a in manual for a in aliases if a[1] == "-")
-    ] == []
+    assert list(filter(documented.isdisjoint, options)) == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

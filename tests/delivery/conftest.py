@@ -1,58 +1,17 @@
 import os
 import re
-import shutil
-import signal
 import socket
 import subprocess
 import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from rotext.sources import scan
+from support.programs import PATIENCE, find_program, running, wait_until
 
-# Only a test that fails waits this long.
-PATIENCE = 90
 ROTEXT = str(Path(sys.executable).with_name("rotext"))
-
-
-def wait_until(condition, describe=lambda: ""):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"waited in vain\n{describe()}"
-        time.sleep(0.02)
-    return result
-
-
-def find_program(name):
-    if found := shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin"):
-        return found
-    return pytest.skip(f"{name} is not installed; run .ci/install-programs")
-
-
-@contextmanager
-def running(command, log, **options):
-    """A program whose whole process group is gone when the block ends."""
-    with log.open("ab") as file:
-        process = subprocess.Popen(
-            list(map(str, command)),
-            stdin=subprocess.DEVNULL,
-            stdout=file,
-            stderr=file,
-            start_new_session=True,
-            **options,
-        )
-    try:
-        yield process
-    finally:
-        process.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(PATIENCE)
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
 
 
 class Spamd:
@@ -108,21 +67,6 @@ class Spamd:
     def stop(self):
         self.process.terminate()
         return self.process.wait(PATIENCE)
-
-
-@pytest.fixture(scope="session")
-def until():
-    return wait_until
-
-
-@pytest.fixture(scope="session")
-def program():
-    return find_program
-
-
-@pytest.fixture(scope="session")
-def daemon():
-    return running
 
 
 @pytest.fixture(scope="session")

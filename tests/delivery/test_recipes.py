@@ -18,6 +18,7 @@ import pytest
 
 import rotext
 from rotext.romanian.cache import cache_folder
+from support.programs import find_program, running, wait_until
 
 RECIPES = Path(__file__).parents[2] / "docs" / "recipes"
 # Stands in for the account `rotext`. The server itself runs as root, who can read any checkout.
@@ -135,10 +136,10 @@ def verdicts(delivered, sent):
     return found
 
 
-def test_systemd_accepts_the_units(site, program):
+def test_systemd_accepts_the_units(site):
     units = [site.install(f"systemd/{unit.name}") for unit in (RECIPES / "systemd").iterdir()]
     assert len(units) == 3
-    assert b"rotext" not in run(program("systemd-analyze"), "verify", *units).stderr
+    assert b"rotext" not in run(find_program("systemd-analyze"), "verify", *units).stderr
 
 
 def test_the_timer_refits_only_when_due(site, cli):
@@ -148,13 +149,13 @@ def test_the_timer_refits_only_when_due(site, cli):
     assert "refitted on 40 examples" in cli(*arguments).stdout
 
 
-def test_procmail(site, program, sure_spam, sure_ham):
+def test_procmail(site, sure_spam, sure_ham):
     recipe, home = site.install("procmail/procmailrc"), site.root / "home"
     (home / "Maildir").mkdir()
     site.model.rename(home / "mail.rotext")
     cache = f"ROTEXT_CACHE={cache_folder()}"
     for mail in (sure_spam, FORGED + sure_ham):
-        run(program("procmail"), "-m", f"HOME={home}", cache, recipe, input=mail)
+        run(find_program("procmail"), "-m", f"HOME={home}", cache, recipe, input=mail)
     assert verdicts(site.delivered("Maildir/.Junk"), [sure_spam]) == [["spam", "YES"]]
     assert verdicts(site.delivered(), [sure_ham]) == [["ham"]]
 
@@ -200,8 +201,8 @@ postlog  unix-dgram n - n -   1 postlogd
 
 
 @pytest.fixture
-def postfix(site, program, daemon, until):
-    program("spamc")
+def postfix(site):
+    find_program("spamc")
     config = site.folder("postfix")
     main = site.write("postfix/main.cf", POSTFIX_MAIN.format(root=site.root))
     os.utime(main, (0, 0))  # Postfix waits for a new file to settle.
@@ -209,7 +210,7 @@ def postfix(site, program, daemon, until):
     site.install("postfix/rotext-postfix")
     # The set-gid postdrop serves only the system's own instance. This one has a plain copy,
     # and a maildrop that the filter's account may write to.
-    shutil.copyfile(program("postdrop"), site.folder("sbin") / "postdrop")
+    shutil.copyfile(find_program("postdrop"), site.folder("sbin") / "postdrop")
     (site.root / "sbin/postdrop").chmod(0o755)
     site.folder("data", user="postfix")
     site.folder("queue")
@@ -218,10 +219,10 @@ def postfix(site, program, daemon, until):
         site.folder(f"queue/{name}", 0o2770, "postfix", ACCOUNT)
     for name in "active bounce corrupt defer deferred flush hold incoming private trace".split():  # noqa: SIM905
         site.folder(f"queue/{name}", 0o700, "postfix")
-    daemons = run(program("postconf"), "-c", config, "-h", "daemon_directory").stdout.decode()
-    with daemon([Path(daemons.strip(), "master"), "-c", config, "-d"], site.root / "master.log"):
-        until(lambda: is_listening(site.smtp_port), site.logs)
-        yield lambda: run(program("postqueue"), "-c", config, "-f")
+    daemons = run(find_program("postconf"), "-c", config, "-h", "daemon_directory").stdout.decode()
+    with running([Path(daemons.strip(), "master"), "-c", config, "-d"], site.root / "master.log"):
+        wait_until(lambda: is_listening(site.smtp_port), site.logs)
+        yield lambda: run(find_program("postqueue"), "-c", config, "-f")
 
 
 def send(site, sender, mail):
@@ -230,23 +231,23 @@ def send(site, sender, mail):
 
 
 def test_postfix_delivers_through_rotext_and_keeps_mail_while_it_is_down(
-    site, postfix, serving, until, sure_spam, sure_ham
+    site, postfix, serving, sure_spam, sure_ham
 ):
     ham = sure_ham + b".\n..\nFrom here on, lines that careless filters change.\n>From \n"
     send(site, "", FORGED + ham)
-    until(lambda: "status=deferred" in site.logs(), site.logs)
+    wait_until(lambda: "status=deferred" in site.logs(), site.logs)
     assert not site.delivered()
     with serving(*site.arguments("rotext.service")):
         send(site, "ana@example.org", sure_spam)
-        until(lambda: postfix() and site.logs().count(": removed") == 4, site.logs)
+        wait_until(lambda: postfix() and site.logs().count(": removed") == 4, site.logs)
     assert len(site.delivered("Copies")) == 2
     assert verdicts(site.delivered(), [sure_spam, ham]) == [["spam", "YES"], ["ham"]]
     senders = {mail.split(b"\n")[0] for mail in site.delivered()}
     assert senders == {b"Return-Path: <>", b"Return-Path: <ana@example.org>"}
 
 
-def test_the_postfix_script_hands_on_no_mail_that_was_cut_short(site, server, program, sure_ham):
-    program("spamc")
+def test_the_postfix_script_hands_on_no_mail_that_was_cut_short(site, server, sure_ham):
+    find_program("spamc")
     script = site.install("postfix/rotext-postfix")
     script.write_text(script.read_text().replace("/usr/sbin/sendmail", "true"))
     for limit, status in (("unlimited", 0), ("1", 75)):
@@ -338,10 +339,8 @@ service imap-login {{
 """
 
 
-def test_dovecot_files_spam_and_learns_from_moves(
-    site, server, program, daemon, until, sure_spam, new_mail
-):
-    sievec, sieve = program("sievec"), site.folder("sieve")
+def test_dovecot_files_spam_and_learns_from_moves(site, server, sure_spam, new_mail):
+    sievec, sieve = find_program("sievec"), site.folder("sieve")
     recipe = site.install("dovecot/99-rotext.conf")
     settings = DOVECOT.format(root=site.root, port=site.imap_port, recipe=recipe)
     config = site.write("dovecot.conf", settings)
@@ -349,8 +348,8 @@ def test_dovecot_files_spam_and_learns_from_moves(
         site.install(f"dovecot/{name}", "sieve")
     stored = rotext.Classifier.load(site.model)
 
-    with daemon([program("dovecot"), "-F", "-c", config], site.root / "master.log"):
-        until(lambda: is_listening(site.imap_port), site.logs)
+    with running([find_program("dovecot"), "-F", "-c", config], site.root / "master.log"):
+        wait_until(lambda: is_listening(site.imap_port), site.logs)
         run(sievec, "-c", config, sieve)
         for mail in (sure_spam, new_mail):
             run(
@@ -371,6 +370,8 @@ def test_dovecot_files_spam_and_learns_from_moves(
                 imap.select(source)
                 [uid] = imap.uid("SEARCH", "FROM", "ilinca")[1]
                 assert imap.uid("MOVE", uid, target)[0] == "OK"
-                until(lambda label=label: stored.learned_labels([new_mail]) == [label], site.logs)
+                wait_until(
+                    lambda label=label: stored.learned_labels([new_mail]) == [label], site.logs
+                )
     server.stop()
     assert server.log().count("TELL") == 3

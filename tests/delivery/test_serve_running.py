@@ -11,6 +11,7 @@ import pytest
 import rotext
 from rotext.delivery.serving import Server
 from rotext.errors import ModelError, RotextError, UsageError
+from support.programs import wait_until
 
 LOOPBACK = ("--listen", "127.0.0.1:0")
 PING = b"PING SPAMC/1.5\r\n\r\n"
@@ -67,8 +68,7 @@ def test_only_allowed_clients_get_in_and_none_may_dawdle(serving, trained):
         with server.connect() as silent, server.connect() as trickling:
             with suppress(ConnectionError):
                 trickling.sendall(b"CHECK SPAMC/1.5\r\n\r\n")
-                while server.log().count("no whole request") < 2:
-                    trickling.sendall(b"x")
+                wait_until(lambda: trickling.send(b"x") and server.log().count("no whole") == 2)
             assert b"79 EX_TIMEOUT" in silent.recv(100)
 
 
@@ -88,16 +88,14 @@ def test_a_socket_replaces_only_a_dead_one(serving, trained, tmp_path, monkeypat
     assert not (tmp_path / "socket").exists()
 
 
-def test_stopping_finishes_the_mail_in_hand_and_the_log_quotes_none(
-    serving, model_file, new_mail, until
-):
+def test_stopping_finishes_the_mail_in_hand_and_the_log_quotes_none(serving, model_file, new_mail):
     with serving("serve", "-m", model_file, *LOOPBACK, "--allow-tell") as server:
         server.is_spam(new_mail)
         server.ask(new_mail)
         client = server.connect()
         client.sendall(b"TELL SPAMC/1.5\r\nUser: ilinca\r\nSet: local\r\n")
         os.killpg(server.process.pid, signal.SIGTERM)
-        until(lambda: is_refused(server))
+        wait_until(lambda: is_refused(server))
         assert b"DidSet: local" in server.ask(b"Message-class: ham\r\n\r\n" + new_mail, client)
         assert server.process.wait() == 0
         with pytest.raises(ProcessLookupError):
@@ -107,16 +105,14 @@ def test_stopping_finishes_the_mail_in_hand_and_the_log_quotes_none(
     assert not any(word in server.log().lower() for word in ("ilinca", "radu", "caban"))
 
 
-def test_dead_children_are_replaced_and_none_outlives_the_server(
-    serving, model_file, new_mail, until
-):
+def test_dead_children_are_replaced_and_none_outlives_the_server(serving, model_file, new_mail):
     with serving("serve", "-m", model_file, *LOOPBACK, "--workers", 2, "--allow-tell") as server:
         for child in server.children()[:3]:
             os.kill(child, signal.SIGKILL)
-        until(lambda: server.log().count("replacing it") == 3, server.log)
+        wait_until(lambda: server.log().count("replacing it") == 3, server.log)
         assert server.spamc(new_mail, "-L", "ham") == LEARNED
         server.process.kill()
-        until(lambda: is_refused(server))
+        wait_until(lambda: is_refused(server))
 
 
 def test_the_signal_that_reloads_spamd_does_no_harm(serving, model_file, new_mail):
@@ -126,13 +122,13 @@ def test_the_signal_that_reloads_spamd_does_no_harm(serving, model_file, new_mai
         assert server.process.poll() is None
 
 
-def test_tell_learns_moves_and_forgets(serving, model_file, new_mail, until):
+def test_tell_learns_moves_and_forgets(serving, model_file, new_mail):
     stored = rotext.Classifier.load(model_file)
     with serving("serve", "-m", model_file, *LOOPBACK, "--allow-tell") as server:
         assert label_given(server, new_mail) == "ham"
         assert server.spamc(new_mail, "-L", "spam") == LEARNED
         assert stored.learned_labels([new_mail]) == ["spam"]
-        until(lambda: label_given(server, new_mail) == "spam")
+        wait_until(lambda: label_given(server, new_mail) == "spam")
         delivered = server.spamc(new_mail).replace(b"\n", b"\r\n")
         assert server.spamc(delivered, "-L", "spam") == KNOWN
         assert server.spamc(delivered, "-L", "ham") == LEARNED
@@ -161,11 +157,11 @@ def test_ham_is_the_likeliest_of_the_other_labels(serving, tmp_path):
 
 
 def test_a_changed_model_is_used_and_a_bad_one_is_not(
-    serving, trained, model_file, new_mail, sure_spam, until
+    serving, trained, model_file, new_mail, sure_spam
 ):
     with serving("serve", "-m", model_file, *LOOPBACK, "--workers", 1) as server:
         rotext.Classifier.load(model_file).learn(new_mail, "spam")
-        until(lambda: label_given(server, new_mail) == "spam")
+        wait_until(lambda: label_given(server, new_mail) == "spam")
         for cause, spoil in {
             "no spam label": lambda: rotext.Classifier.train(TOPICS).save(model_file, True),
             "not a rotext model": lambda: model_file.write_text("damaged " * 100),
@@ -175,10 +171,10 @@ def test_a_changed_model_is_used_and_a_bad_one_is_not(
             assert server.is_spam(sure_spam)
             server.logged(f"stays in use: .*{cause}")
         trained.save(model_file)
-        until(lambda: label_given(server, new_mail) == "ham")
+        wait_until(lambda: label_given(server, new_mail) == "ham")
 
 
-def test_no_mail_waits_for_a_locked_model(serving, model_file, sure_spam):
+def test_mail_is_scored_while_the_model_is_locked(serving, model_file, sure_spam):
     with (
         serving("serve", "-m", model_file, *LOOPBACK, "--workers", 1) as server,
         closing(sqlite3.connect(model_file)) as writer,
@@ -188,10 +184,10 @@ def test_no_mail_waits_for_a_locked_model(serving, model_file, sure_spam):
         assert server.is_spam(sure_spam)
 
 
-def test_a_due_refit_happens_while_mail_flows(serving, model_file, sure_spam, until):
+def test_a_due_refit_happens_while_mail_flows(serving, model_file, sure_spam):
     stored = rotext.Classifier.load(model_file)
     with serving("serve", "-m", model_file, *LOOPBACK) as server:
         stored.expire(keep=300)
         assert stored.refit_due
-        until(lambda: server.is_spam(sure_spam) and "refitted" in server.log(), server.log)
+        wait_until(lambda: server.is_spam(sure_spam) and "refitted" in server.log(), server.log)
     assert not stored.refit_due

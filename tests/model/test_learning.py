@@ -8,12 +8,9 @@ from rotext import Classifier, Document, InputError, ModelError, UsageError
 from rotext.model.fit import Fit
 from rotext.model.learning import Changes
 from rotext.model.settings import METHODS
+from support.models import scores
 
 MAIL = b"From: ana@example.ro\nSubject: Zmeurica\n\nSedinta de maine se muta la Xylofonia.\n"
-
-
-def scores(classifier, documents):
-    return [prediction.scores for prediction in classifier.classify_many(documents)]
 
 
 @pytest.mark.parametrize("label", ["spam", "a new label"])

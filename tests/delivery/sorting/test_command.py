@@ -9,6 +9,7 @@ import pytest
 
 from rotext.cli.output import Format
 from rotext.cli.sorting import _report
+from support.mailboxes import make_mail
 
 
 def test_plan_apply_and_undo(box, model, cli):
@@ -25,8 +26,8 @@ def test_plan_apply_and_undo(box, model, cli):
     assert box.contents() == {"Inbox": [bill]}
 
 
-def test_a_subject_cannot_command_the_terminal(maildir, model, cli, mail):
-    maildir.put(mail("Facturi").replace(b"Subject: ", b"Subject: \x1b[2J"))
+def test_a_subject_cannot_command_the_terminal(maildir, model, cli):
+    maildir.put(make_mail("Facturi").replace(b"Subject: ", b"Subject: \x1b[2J"))
     shown = cli("sort", maildir.root, "-m", model.path).stdout
     assert "[2J" in shown and "\x1b" not in shown
 

@@ -7,6 +7,7 @@ import pytest
 
 from rotext.delivery.sorting import Sorter, open_mailbox
 from rotext.errors import UsageError
+from support.mailboxes import make_mail
 
 
 def sort(path, model):
@@ -14,8 +15,8 @@ def sort(path, model):
         return list(Sorter(mailbox, model, apply=True).sort())
 
 
-def test_a_mail_of_the_same_name_is_not_overwritten(maildir, model, mail):
-    old, new = mail("Facturi"), mail("Facturi")
+def test_a_mail_of_the_same_name_is_not_overwritten(maildir, model):
+    old, new = make_mail("Facturi"), make_mail("Facturi")
     (maildir.path("Facturi") / "new" / "1.same").write_bytes(old)
     (maildir.root / "new" / "1.same").write_bytes(new)
     maildir.sort(model)
@@ -24,8 +25,8 @@ def test_a_mail_of_the_same_name_is_not_overwritten(maildir, model, mail):
     assert maildir.contents() == {"Inbox": [new], "Facturi": [old]}
 
 
-def test_a_file_name_need_not_be_text(maildir, model, mail):
-    (maildir.root / "new" / os.fsdecode(b"1.\xba")).write_bytes(bill := mail("Facturi"))
+def test_a_file_name_need_not_be_text(maildir, model):
+    (maildir.root / "new" / os.fsdecode(b"1.\xba")).write_bytes(bill := make_mail("Facturi"))
     maildir.sort(model)
     assert maildir.contents() == {"Facturi": [bill]}
 
@@ -42,18 +43,18 @@ def test_a_mail_that_is_read_during_the_sort_still_moves(maildir, model):
 
 
 @pytest.mark.parametrize("given", ["", "INBOX"])
-def test_folders_may_lie_beside_the_inbox_as_mbsync_keeps_them(given, tmp_path, model, mail):
+def test_folders_may_lie_beside_the_inbox_as_mbsync_keeps_them(given, tmp_path, model):
     for folder in ("INBOX", "Facturi"):
         (tmp_path / "Mail" / folder / "cur").mkdir(parents=True)
-    (tmp_path / "Mail/INBOX/cur/1.host,U=7:2,S").write_bytes(mail("Facturi"))
-    (tmp_path / "Mail/INBOX/cur/2.host,U=8:2,").write_bytes(mail("Bancă"))
+    (tmp_path / "Mail/INBOX/cur/1.host,U=7:2,S").write_bytes(make_mail("Facturi"))
+    (tmp_path / "Mail/INBOX/cur/2.host,U=8:2,").write_bytes(make_mail("Bancă"))
     sort(tmp_path / "Mail" / given, model)
     found = sorted(str(path.relative_to(tmp_path)) for path in tmp_path.glob("Mail/*/cur/*"))
     assert found == ["Mail/Banca/cur/2.host:2,", "Mail/Facturi/cur/1.host:2,S"]
 
 
-def test_a_folder_is_not_sorted_as_if_it_were_the_inbox(maildir, model, mail):
-    (maildir.path("Facturi") / "new" / "1.host").write_bytes(bill := mail("Facturi"))
+def test_a_folder_is_not_sorted_as_if_it_were_the_inbox(maildir, model):
+    (maildir.path("Facturi") / "new" / "1.host").write_bytes(bill := make_mail("Facturi"))
     with pytest.raises(UsageError, match=f"only the inbox is sorted; give {maildir.root}$"):
         sort(maildir.path("Facturi"), model)
     assert maildir.contents() == {"Facturi": [bill]}
@@ -86,10 +87,10 @@ def test_nor_is_a_folder_beside_the_inbox(folder, tmp_path, model):
         ("INBOX", "[Gmail]/Spam", "Banca"),
     ],
 )
-def test_a_new_folder_is_named_like_the_others(inbox, other, new, tmp_path, model, mail):
+def test_a_new_folder_is_named_like_the_others(inbox, other, new, tmp_path, model):
     for name in (inbox, other):
         (tmp_path / "Mail" / name / "cur").mkdir(parents=True)
-    (tmp_path / "Mail" / inbox / "cur/1.host:2,").write_bytes(mail("Bancă"))
+    (tmp_path / "Mail" / inbox / "cur/1.host:2,").write_bytes(make_mail("Bancă"))
     sort(tmp_path / "Mail" / inbox, model)
     assert (tmp_path / "Mail" / new / "cur/1.host:2,").exists()
 
@@ -101,13 +102,13 @@ def test_spam_goes_to_a_new_junk_folder_if_there_is_none(maildir, model):
     assert maildir.contents() == {"Junk": [spam]}
 
 
-def test_dovecot_sees_the_same_tags_and_the_new_folder(account, model, mail):
+def test_dovecot_sees_the_same_tags_and_the_new_folder(account, model):
     client = account.client
     client.delete_folder("Bancă")
     client.subscribe_folder("Facturi")
-    client.append("Facturi", mail("Facturi"), ["platit"])
-    client.append("INBOX", mail("Facturi"), ["urgent", "platit"])
-    client.append("INBOX", mail("Bancă"), ["platit"])
+    client.append("Facturi", make_mail("Facturi"), ["platit"])
+    client.append("INBOX", make_mail("Facturi"), ["urgent", "platit"])
+    client.append("INBOX", make_mail("Bancă"), ["platit"])
     sort(account.root, model)
 
     def tags(folder):

@@ -3,6 +3,7 @@
 import pytest
 
 from rotext.sources import limits
+from support.mailboxes import make_mail
 
 
 def summary(decisions):
@@ -76,8 +77,8 @@ def test_a_mail_program_may_rewrite_the_mail_that_it_moves_back(maildir, model):
     assert summary(maildir.sort(model)) == [("learn", "Inbox", "moved back")]
 
 
-def test_spam_that_is_sent_again_is_not_taken_for_a_correction(box, model, mail):
-    spam = mail("Nepoftite")
+def test_spam_that_is_sent_again_is_not_taken_for_a_correction(box, model):
+    spam = make_mail("Nepoftite")
     first = box.put(b"Received: by mx; Mon, 4 Jan 2027 10:00:00 +0200\r\n" + spam)
     box.sort(model)
     box.move(first, "Nepoftite", "Facturi")
@@ -177,8 +178,8 @@ def test_new_mail_is_not_archived(box, train_as, name):
     assert box.contents() == {"Inbox": sorted(mails)}
 
 
-def test_a_mail_past_a_limit_stays_and_stops_nothing(box, model, mail):
-    large = mail("Facturi") + (b"x" * 1022 + b"\r\n") * (limits.MAX_MESSAGE_BYTES // 1024)
+def test_a_mail_past_a_limit_stays_and_stops_nothing(box, model):
+    large = make_mail("Facturi") + (b"x" * 1022 + b"\r\n") * (limits.MAX_MESSAGE_BYTES // 1024)
     (box.root / "new" / "1.large").write_bytes(large)
     box.deliver("Facturi")
     moved, stayed = summary(box.sort(model))

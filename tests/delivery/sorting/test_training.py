@@ -1,12 +1,13 @@
 """From an account to a model that sorts it."""
 
 import rotext
+from support.mailboxes import make_mail
 
 
-def test_mail_that_was_not_filed_yet_is_sorted(box, cli, mail):
+def test_mail_that_was_not_filed_yet_is_sorted(box, cli):
     def put(topic, folder, days):
         head = "Date: {} Mar 2026 10:00 +0200\r\nFrom: {}@example.ro\r\n"
-        made = (head.format(day, len(topic)).encode() + mail(topic) for day in days)
+        made = (head.format(day, len(topic)).encode() + make_mail(topic) for day in days)
         return [box.put(raw, folder) for raw in made]
 
     personal, filed = put("Inbox", "Inbox", range(1, 32)), put("Facturi", "Facturi", range(1, 21))

@@ -1,6 +1,8 @@
 """`rotext sort --watch`, as a real process."""
 
 import rotext
+from support.mailboxes import make_mail
+from support.programs import wait_until
 
 
 def test_it_files_learns_and_lets_itself_be_undone(box, model, watcher):
@@ -56,7 +58,7 @@ def test_it_outlasts_a_dropped_connection(account, model, watcher):
     assert running.stop() == ""
 
 
-def test_it_refits_when_due_and_follows_the_model(maildir, model, watcher, mail, eventually):
+def test_it_refits_when_due_and_follows_the_model(maildir, model, watcher):
     running = watcher(maildir, model.path, "--apply")
     maildir.deliver("Bancă")
     assert running.next() == ("move", "Bancă")
@@ -65,8 +67,10 @@ def test_it_refits_when_due_and_follows_the_model(maildir, model, watcher, mail,
     def is_refitted():
         return not rotext.Classifier.load(model.path).refit_due
 
-    eventually(is_refitted)
-    other = [(mail(topic), label) for topic, label in [("Bancă", "Facturi"), ("Inbox", "ham")] * 60]
+    wait_until(is_refitted)
+    other = [
+        (make_mail(topic), label) for topic, label in [("Bancă", "Facturi"), ("Inbox", "ham")] * 60
+    ]
     rotext.Classifier.train(other).save(model.path, overwrite=True)
     # The first mail may meet a pass that began under the old model.
     for _ in range(2):
