@@ -41,6 +41,10 @@ def main() -> None:
             sys.exit(1)
         except KeyboardInterrupt:
             sys.exit(130)
+        except ImportError as error:  # What a compiled module makes of Ctrl-C while it loads.
+            if not isinstance(error.__cause__, KeyboardInterrupt):
+                raise
+            sys.exit(130)
         finally:
             gc.freeze()  # Spares the interpreter a last pass over everything.
 

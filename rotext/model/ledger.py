@@ -50,11 +50,15 @@ def _words_digest(example: Example) -> bytes:
 
 
 def digest_of(document: Document, analyzer: Analyzer) -> bytes:
-    """The same for a mail however it travelled: only its sender and its words count."""
+    """The same for a mail however it travelled: only its sender, words and links count.
+
+    Phishing may copy a mail, and change nothing but where its links lead.
+    """
     from hashlib import blake2b  # It loads OpenSSL, which scoring can do without.
 
     words = " ".join(analyzer.form(document.content).split())
-    identity = f"{document.sender}\n{words}".encode(errors="replace")
+    links = sorted(trait for trait in document.traits if trait.startswith("link:"))
+    identity = "\n".join([document.sender, words, *links]).encode(errors="replace")
     return blake2b(identity, digest_size=16).digest()
 
 

@@ -1,11 +1,13 @@
 """The model file: one SQLite database, changed only in transactions. See docs/model-format.md."""
 
 import os
+import signal
 import sqlite3
+import sys
 import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -71,8 +73,10 @@ class Store:
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[Records]:
         """Writers take turns, and each sees what the one before it wrote."""
-        with self._connection() as connection, connection:
+        with ExitStack() as outermost, self._connection() as connection, connection:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if write:
+                outermost.enter_context(_unbroken())
             self._check_format(connection)
             yield Records(connection)
 
@@ -84,7 +88,12 @@ class Store:
             if status == sqlite3.SQLITE_BUSY:
                 raise ModelError(f"{shown} {_CAUSES[status]}")
 
-        with self._connection() as source, _explained(shown), closing(_open(file)) as target:
+        with (
+            self._connection() as source,
+            _explained(shown),
+            closing(_open(file)) as target,
+            _unbroken(),
+        ):
             source.backup(target, progress=give_up_if_locked)
 
     @contextmanager
@@ -113,6 +122,16 @@ class Store:
             )
         if found < FORMAT:
             raise ModelError(f"{self.name} is from before rotext's first release; train it again")
+
+
+@contextmanager
+def _unbroken() -> Iterator[None]:
+    """Holds back a request to stop, since users who may only read cannot roll a change back."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM, signal.SIGHUP])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 def _connect(address: str) -> sqlite3.Connection:

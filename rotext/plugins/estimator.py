@@ -66,6 +66,8 @@ class RotextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         names = [self._names[each] for each in self.classes_]
         if strangers := sorted(set(self.classifier_.labels) - set(names)):
             raise UsageError(f"{strangers[0]!r} is not among classes_; teach it with partial_fit")
+        if not self.classifier_.labels and len(learned := self.classifier_.info()["labels"]) == 1:
+            return np.tile([float(name in learned) for name in names], (len(list(as_items(X))), 1))
         rows: list[list[float]] = []
         for prediction in self.classifier_.classify_many(X):
             if prediction.error:

@@ -102,18 +102,21 @@ def _build_and_keep(name: str) -> bytes:
     log = logging.getLogger(__name__)
     log.warning("Building the Romanian lexicon. This happens once and takes about ten seconds.")
     packed = build()
+    causes = []
     for folder in _folders():
         draft = folder / f"{name}.{os.urandom(4).hex()}"
         try:
             draft.write_bytes(packed)
             draft.replace(folder / name)
             return packed
-        except OSError:
+        except OSError as error:
+            causes.append(error.strerror)
             with suppress(OSError):
                 draft.unlink()
     log.warning(
-        "The lexicon cannot be kept in %s, so each run builds it. "
+        "The lexicon cannot be kept in %s (%s), so each run builds it. "
         "Set ROTEXT_CACHE to a folder that can be written.",
         cache_folder(),
+        causes[0],
     )
     return packed

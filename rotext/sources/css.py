@@ -19,6 +19,7 @@ BOX_PROPERTIES = frozenset(
     ["opacity", "height", "max-height", "width", "max-width", "left", "top", "text-indent"]
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->", re.S)
+_EVERY_SCREEN = re.compile(r"@media\s++(?:only\s++)?(?:all|screen)", re.I)
 _BRACE = re.compile(r"([{}])")
 # Tags, classes, ids and attributes, one inside another. Other selectors can take long to match.
 _SIMPLE_SELECTOR = re.compile(r"""(?:[\w.#*\[\]="'^$-]{1,100}+[\s>]*+){1,5}""")
@@ -27,6 +28,8 @@ _TAG = re.compile(r"(?<![^\s>])[a-zA-Z]")
 _LENGTH = re.compile(r"(-?(?:\d{1,9}(?:\.\d*+)?|\.\d++))([a-z%]*+)")
 _HEX = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 _RGB = re.compile(r"rgba?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})(?:[, /]+(\d?\.?\d+)%?)?\)")
+# Of colours in percentages, only the one that hides text on the usual page.
+_WHITE_IN_PERCENT = re.compile(r"hsl\([^()]{1,30}[, ]100%\s*+\)|rgb\((?:100%[, ]*+){3}\)")
 _NAMED = {
     "white": "fff", "silver": "bbb", "gray": "888", "grey": "888", "black": "000",
     "red": "f00", "maroon": "800", "yellow": "ff0", "olive": "880", "lime": "0f0", "green": "080",
@@ -66,17 +69,19 @@ def _specificity(selector: str) -> tuple[int, int, int]:
 
 
 def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
-    depth, selectors = 0, ""
+    # For each block that is open, whether it may not apply.
+    doubts, selectors = [False], ""
     pieces = _BRACE.split(_COMMENT.sub(" ", sheet))
     for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
         if brace == "{":
-            depth += 1
             selectors = text.rpartition(";")[2].strip().replace(":root", "html")
-        else:
+            doubts.append(doubts[-1] or not _EVERY_SCREEN.fullmatch(selectors))
+        elif len(doubts) > 1:
+            doubts.pop()
             if selectors[:1] not in ("", "@") and (style := parse_style(text)):
                 for selector in map(str.strip, selectors.split(",")):
-                    yield from _rule(selector, style, is_nested=depth > 1)
-            depth, selectors = max(depth - 1, 0), ""
+                    yield from _rule(selector, style, is_nested=doubts[-1])
+            selectors = ""
 
 
 def _rule(selector: str, style: Style, is_nested: bool) -> Iterator[tuple[str, Style]]:
@@ -184,5 +189,5 @@ def colour(value: str) -> str:
             return UNKNOWN if opacity else "transparent"
         channels = [min(int(channel), 255) for channel in rgb.groups()[:3]]
     else:
-        return _NAMED.get(value, UNKNOWN)
+        return "fff" if _WHITE_IN_PERCENT.fullmatch(value) else _NAMED.get(value, UNKNOWN)
     return "".join(f"{round(channel / 17):x}" for channel in channels)

@@ -123,6 +123,12 @@ def test_ctrl_d_in_place_of_a_password_is_a_wrong_call(cli):
     assert process.returncode == 2
 
 
+def test_ctrl_c_is_clean_while_a_compiled_module_loads(cli):
+    (cli.folder / "scipy.py").write_text("raise ImportError from KeyboardInterrupt()")
+    done = cli("train", "mail", "-m", "new", env={"PYTHONPATH": "."}, status=130)
+    assert not done.stderr
+
+
 def test_ctrl_c_is_clean(long_run):
     os.killpg(long_run.pid, signal.SIGINT)
     _, notes = long_run.communicate(timeout=60)

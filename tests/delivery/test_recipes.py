@@ -151,7 +151,6 @@ def test_the_timer_refits_only_when_due(site, cli):
 
 def test_procmail(site, sure_spam, sure_ham):
     recipe, home = site.install("procmail/procmailrc"), site.root / "home"
-    (home / "Maildir").mkdir()
     site.model.rename(home / "mail.rotext")
     cache = f"ROTEXT_CACHE={cache_folder()}"
     for mail in (sure_spam, FORGED + sure_ham):
@@ -360,12 +359,13 @@ def test_dovecot_files_spam_and_learns_from_moves(site, server, sure_spam, new_m
 
         with imaplib.IMAP4("127.0.0.1", site.imap_port) as imap:
             imap.login("radu", "test")
-            imap.create("INBOX.Trash")
+            for folder in (bin := '"Elemente &AV8-terse"', rescued := '"Nu e spam"'):
+                imap.create(folder)
             for source, target, label in [
                 ("INBOX", "Junk", "spam"),
-                ("Junk", "INBOX", "ham"),
-                ("INBOX", "Junk", "spam"),
-                ("Junk", "INBOX.Trash", "spam"),
+                ("Junk", rescued, "ham"),
+                (rescued, "Junk", "spam"),
+                ("Junk", bin, "spam"),
             ]:
                 imap.select(source)
                 [uid] = imap.uid("SEARCH", "FROM", "ilinca")[1]

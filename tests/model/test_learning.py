@@ -36,7 +36,7 @@ def test_surprising_corrections_spare_other_mail(mails, step, was_trained, no_qu
     tested, trained = mails[1::step], [m for n, m in enumerate(mails) if n % step != 1]
     model = Classifier.train(trained)
     pool = trained if was_trained else tested
-    unwanted = [m for m in pool if model.classify(m).probabilities["ham"] > 0.99][::5][:15]
+    unwanted = [m for m in pool if model.classify(m).probabilities["ham"] > 0.99][::3][:15]
     others = [mail for mail in tested if mail.label == "ham" and mail not in unwanted]
 
     def taken_for_spam(documents):
@@ -73,6 +73,15 @@ def test_a_mail_is_known_however_it_travelled(model_file):
     assert model_file.read_bytes() == before
     assert model.learn(travelled, "spam") == Changes(moved=1)
     assert model.info()["labels"] == {"ham": 490, "spam": 331}
+
+
+def test_a_copy_whose_link_leads_elsewhere_is_another_mail(model_file):
+    page = b"From: info@banca.example\nContent-Type: text/html\n\n<a href=https://%b/>Extras</a>"
+    genuine, forged = page % b"banca.example", page % b"hoti.example"
+    model = Classifier.load(model_file)
+    model.learn(genuine, "ham")
+    assert model.learn(forged, "spam") == Changes(learned=1)
+    assert model.learned_labels([genuine, forged]) == ["ham", "spam"]
 
 
 @pytest.mark.parametrize("method", METHODS)

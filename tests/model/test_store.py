@@ -2,16 +2,19 @@
 
 import random
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from rotext import Classifier, ModelError
+from support.programs import wait_until
 
 TINY = [("premiu", "spam"), ("raport", "ham")]
 LEARNER = """
@@ -142,6 +145,20 @@ def test_a_kill_loses_no_acknowledged_correction(model_file):
         assert acknowledged
         assert None not in Classifier.load(model_file).learned_labels(acknowledged)
         assert change(model_file, "PRAGMA integrity_check") == [("ok",)]
+
+
+def test_sigterm_waits_for_the_end_of_a_change(cli, model_file):
+    journal = Path(f"{model_file}-journal")
+    command = [cli.program, "learn", "spam", "--text", "zmeură", "--model", model_file]
+    with closing(sqlite3.connect(model_file)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM sqlite_master").fetchall()  # Holds up the commit.
+        learner = subprocess.Popen(command)
+        wait_until(journal.exists)
+        learner.terminate()
+    assert learner.wait() == -signal.SIGTERM
+    assert not journal.exists()
+    assert Classifier.load(model_file).learned_labels(["zmeură"]) == ["spam"]
 
 
 @pytest.fixture

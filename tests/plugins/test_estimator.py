@@ -52,6 +52,11 @@ def test_grid_search_over_a_pipeline(data):
     assert search.best_score_ > 0.8
 
 
+def test_after_one_class_that_is_the_prediction():
+    estimator = RotextClassifier().partial_fit(["premiu"], ["spam"], classes=["ham", "spam"])
+    assert estimator.predict_proba(["raport", "premiu"]).tolist() == [[0, 1], [0, 1]]
+
+
 def test_partial_fit_reaches_what_fit_does(data):
     texts, labels = data
     estimator = RotextClassifier().partial_fit(texts[:50], labels[:50], classes=["ham", "spam"])

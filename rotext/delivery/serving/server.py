@@ -56,6 +56,10 @@ class Server:
             raise ModelError(
                 f"{model} is a scoring-only model and cannot learn; leave out --allow-tell"
             )
+        if allow_tell and not os.access(model, os.W_OK):
+            raise ModelError(
+                f"{model} cannot be changed by this user; allow that, or leave out --allow-tell"
+            )
         self._allow_tell = allow_tell
         self._workers = workers
         self._timeout = timeout
