@@ -270,12 +270,13 @@ def online(data: Path) -> None:
 
 def starter(data: Path) -> None:
     model = rotext.Classifier.starter()
-    row = ["Starter model"]
+    shares = []
     for name in ROMANIAN_SETS:
         texts = [text for part in ("train", "test") for text in examples(data, name, part).texts]
-        share = fmean(p.sure and p.label == "spam" for p in model.classify_many(texts))
-        row.append(f"{share:.2%}")
-    print_table(["Called a sure spam", *ROMANIAN_SETS], [row])
+        sure = [verdict.sure and verdict.label for verdict in model.classify_many(texts)]
+        shares.append({label: sure.count(label) / len(texts) for label in LABELS})
+    rows = [[f"A sure {label}", *(f"{of[label]:.2%}" for of in shares)] for label in LABELS]
+    print_table(["Called", *ROMANIAN_SETS], rows)
 
 
 def main() -> None:

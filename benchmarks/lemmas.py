@@ -2,21 +2,24 @@
 
     python benchmarks/lemmas.py DATA
 
-DATA holds `lemmas/*.conllu`.
+DATA holds `lemmas/*.conllu`. spaCy's `ro_core_news_md` is measured too, if it is installed.
 """
 
 import argparse
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import simplemma
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import is_package
 
 from rotext.romanian import fold
 
+NEURAL = "ro_core_news_md"
 CONTENT_WORDS = {"NOUN", "VERB", "ADJ", "ADV"}
 CEDILLAS = str.maketrans("șțȘȚ", "şţŞŢ")
 BARE = str.maketrans("ăâîșțĂÂÎȘȚ", "aaistAAIST")
@@ -34,13 +37,15 @@ class Token(NamedTuple):
     part_of_speech: str
 
 
+Treebank = list[list[Token]]
 System = Callable[[list[str]], list[str]]
 Judge = Callable[[str, Token], bool]
 
 
-def read_treebank(path: Path) -> list[Token]:
-    rows = (line.split("\t") for line in path.read_text("utf-8").splitlines())
-    return [Token(*row[1:4]) for row in rows if row[0].isdigit() and row[3] in CONTENT_WORDS]
+def read_treebank(path: Path) -> Treebank:
+    blocks = path.read_text("utf-8").strip().split("\n\n")
+    sentences = ([line.split("\t") for line in block.splitlines()] for block in blocks)
+    return [[Token(*row[1:4]) for row in rows if row[0].isdigit()] for rows in sentences]
 
 
 def spacy_lookup() -> Language:
@@ -73,9 +78,15 @@ def accepting_verbs(nlp: Language) -> Judge:
     return judge
 
 
-def accuracy(system: System, tokens: list[Token], spell: Callable[[str], str], judge: Judge) -> str:
-    lemmas = system([spell(token.form) for token in tokens])
-    return f"{100 * sum(map(judge, lemmas, tokens, strict=True)) / len(tokens):.1f}"
+def accuracy(system: System, treebank: Treebank, spell: Callable[[str], str], judge: Judge) -> str:
+    """A system gets whole sentences, and is judged on their content words."""
+    share = fmean(
+        judge(lemma, token)
+        for tokens in treebank
+        for lemma, token in zip(system([spell(each.form) for each in tokens]), tokens, strict=True)
+        if token.part_of_speech in CONTENT_WORDS
+    )
+    return f"{100 * share:.1f}"
 
 
 def print_accuracy(paths: list[Path]) -> None:
@@ -85,18 +96,22 @@ def print_accuracy(paths: list[Path]) -> None:
     systems: dict[str, System] = {
         "spaCy lookup": through(lookup),
         "simplemma": lambda forms: [simplemma.lemmatize(form, lang="ro") for form in forms],
+        **({"spaCy neural": through(spacy.load(NEURAL))} if is_package(NEURAL) else {}),
         "rotext": through(ours),
     }
-    rows: list[tuple[str, System, Judge]] = [
-        *((name, system, same_letters) for name, system in systems.items()),
-        ("rotext, verb accepted for a participle", systems["rotext"], accepting_verbs(lookup)),
-        *((f"{name}, strict", system, identical) for name, system in systems.items()),
+    halves = [sentences[len(sentences) // 2 :] for sentences in treebanks]
+    with_verbs = accepting_verbs(lookup)
+    rows: list[tuple[str, System, list[Treebank], Judge]] = [
+        *((name, system, treebanks, same_letters) for name, system in systems.items()),
+        ("rotext, second halves", systems["rotext"], halves, same_letters),
+        ("rotext, verb accepted for a participle", systems["rotext"], treebanks, with_verbs),
+        *((f"{name}, strict", system, treebanks, identical) for name, system in systems.items()),
     ]
     print("Lemmas right, %:", " / ".join(path.stem for path in paths), end="\n\n")
     print("| System |", " | ".join(SPELLINGS), "|\n|---" + "|---" * len(SPELLINGS) + "|")
-    for name, system, judge in rows:
+    for name, system, parts, judge in rows:
         cells = (
-            " / ".join(accuracy(system, tokens, spell, judge) for tokens in treebanks)
+            " / ".join(accuracy(system, part, spell, judge) for part in parts)
             for spell in SPELLINGS.values()
         )
         print(f"| {name} |", " | ".join(cells), "|")

@@ -44,7 +44,8 @@ def tfidf_svm(train: Examples, class_weight: str | None = None) -> Predict:
     return make_pipeline(features, LinearSVC(C=0.5, class_weight=class_weight)).fit(*train).predict
 
 
-def fasttext(train: Examples) -> Predict:
+def fasttext(train: Examples, threads: int = 1) -> Predict:
+    """Only on one thread does it give the same model each time."""
     from fasttext import train_supervised
 
     def words(text: str) -> str:
@@ -54,7 +55,9 @@ def fasttext(train: Examples) -> Predict:
         file = Path(folder, "train.txt")
         lines = (f"__label__{label} {words(text)}\n" for text, label in zip(*train, strict=True))
         file.write_text("".join(lines), encoding="utf-8")
-        model = train_supervised(str(file), epoch=25, lr=0.5, wordNgrams=2, dim=50, verbose=0)
+        model = train_supervised(
+            str(file), epoch=25, lr=0.5, wordNgrams=2, dim=50, thread=threads, verbose=0
+        )
     return lambda texts: [
         best.removeprefix("__label__") for [best] in model.predict(list(map(words, texts)))[0]
     ]

@@ -16,13 +16,14 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from itertools import chain, cycle, islice
+from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from filters import LABELS, labelled, mails_of, trained_spamassassin
 from processes import ROTEXT, family, listening, memory
+from scale import altered_mails
 
 from rotext.delivery.headers import stamp
 from rotext.sources import RawMail
@@ -150,7 +151,7 @@ def comes_back_whole(server: Running, mail: bytes) -> bool:
 
 
 def print_load(data: Path) -> None:
-    mails = cycle(mail.raw for mail in mails_of(data, "test"))
+    mails = iter([mail for _, mail in altered_mails(data, LOAD_MAILS)])
     stage = LOAD_MAILS // LOAD_STAGES
     print(f"| Mails, {CLIENTS} clients | Errors | Mails a second | MB |\n|---|---|---|---|")
     errors = 0

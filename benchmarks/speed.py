@@ -6,6 +6,7 @@ DATA is as for accuracy.py. Needs Linux, the `benchmark` extra, bogofilter, spam
 """
 
 import compileall
+import os
 import sys
 import sysconfig
 import time
@@ -52,7 +53,7 @@ def throughput(
     """Inside this process. The stages differ in how many of the words were met before."""
     train, test = (examples(data, "moroco", part).texts for part in ("train", "test"))
     megabytes = sum(len(text.encode()) for text in test) / 1e6
-    stages = {"first 2 MB": [], "after 8 MB of other text": train, "seen before": test}
+    stages = {"first 2 MB": [], "after 8 MB of other text": train, "the same text again": test}
     for stage, earlier in stages.items():
         best = dict.fromkeys(makers, 0.0)
         for _ in range(ROUNDS):
@@ -108,15 +109,18 @@ def text(data: Path, folder: Path) -> Iterator[Row]:
 
 
 def train(data: Path, folder: Path) -> Iterator[Row]:
-    def peer(name: str) -> list[object]:
+    def peer(name: str, options: str = "") -> list[object]:
         setup = f"import sys, pathlib; sys.path.append({str(HERE)!r}); import peers"
         moroco = "peers.examples(pathlib.Path(sys.argv[1]), 'moroco', 'train')"
-        return [sys.executable, "-c", f"{setup}; peers.{name}({moroco})", data]
+        return [sys.executable, "-c", f"{setup}; peers.{name}({moroco}, {options})", data]
 
     yield from race(
         "Train on moroco",
         [*ROTEXT, "train", data / "moroco/train.jsonl", "--model", folder / "new", "--force"],
-        {"scikit-learn, TF-IDF and SVM": peer("tfidf_svm"), "fastText": peer("fasttext")},
+        {
+            "scikit-learn, TF-IDF and SVM": peer("tfidf_svm"),
+            "fastText": peer("fasttext", f"threads={os.process_cpu_count()}"),
+        },
     )
 
 
