@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from rotext.evaluation.dataset import Dataset
-from rotext.evaluation.results import Plan, SureVerdicts
+from rotext.evaluation.results import Metrics, Plan, SureVerdicts
 from rotext.evaluation.splits import Split
 from rotext.evaluation.wording import listed, percent, unpromised
 
@@ -49,7 +49,17 @@ def of_overlap(overlap: int | None, tested: int, where: str) -> Iterator[str]:
         )
 
 
-def of_precision(sure: SureVerdicts) -> Iterator[str]:
+def of_results(metrics: Metrics) -> Iterator[str]:
+    commonest = max(metrics.labels, key=lambda label: metrics.labels[label].support)
+    if metrics.accuracy <= (share := metrics.labels[commonest].support / metrics.examples) < 1:
+        yield (
+            f"always answering {commonest!r} would be right at least as often ({percent(share)}); "
+            "go by each label's figures, and check that the labels follow from the texts"
+        )
+    yield from _of_precision(metrics.sure)
+
+
+def _of_precision(sure: SureVerdicts) -> Iterator[str]:
     if not (asked := sure.min_precision):
         return
     if sure.never:

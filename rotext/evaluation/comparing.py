@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Unpack
 
 from rotext.evaluation import trials, wording
-from rotext.evaluation.evaluating import evaluation_of, note_precision_missed
+from rotext.evaluation.evaluating import evaluation_of, note_doubts
 from rotext.evaluation.experiment import Experiment, make_plan
 from rotext.evaluation.outcome import Outcome
 from rotext.evaluation.paired import paired_difference
@@ -75,7 +75,7 @@ def compare(
         if row.analyzer == "lemma" and not row.pieces
     }
     comparison = Comparison(rows, plan, experiment.overlap, summary)
-    note_precision_missed(rows[-1])
+    note_doubts(rows[-1])
     if page:
         page.write(experiment, rows[-1], last, workers, comparison)
     return comparison

@@ -52,7 +52,7 @@ def evaluate(
         attempts = trials.on_splits(settings, splits, for_report=page is not None)
         outcome = Outcome.pooled(list(trials.run(dataset, attempts, workers, "Evaluating")))
     result = evaluation_of(outcome, experiment)
-    note_precision_missed(result)
+    note_doubts(result)
     if page:
         page.write(experiment, result, outcome, workers)
     return result
@@ -71,13 +71,13 @@ def evaluation_of(outcome: Outcome, experiment: Experiment) -> Evaluation:
         split=experiment.plan,
         overlap=experiment.overlap,
         unknown_labels=experiment.unknown_labels,
-        notes=[*experiment.notes, *caveats.of_precision(metrics.sure)],
+        notes=[*experiment.notes, *caveats.of_results(metrics)],
         summary=wording.verdict(metrics, experiment.plan, experiment.overlap),
     )
 
 
-def note_precision_missed(result: Evaluation) -> None:
-    for note in caveats.of_precision(result.sure):
+def note_doubts(result: Evaluation) -> None:
+    for note in caveats.of_results(result):
         log.warning("%s", note)
 
 

@@ -30,6 +30,9 @@ def check_destination(path: Path, overwrite: bool) -> None:
         raise ModelError(f"the folder {path.parent} does not exist; create it first")
     if path.is_symlink() and not (path.exists() or overwrite):
         raise ModelError(f"{path} is a link to nothing; give the name that it points to")
+    # In this order: closing a model that was opened as a plain file would drop SQLite's locks.
+    if path.is_file() and not is_model(path) and is_users_data(path):
+        raise ModelError(f"{path} holds data, and no model; give the model another name")
     if path.exists() and not overwrite:
         raise ModelExistsError(
             f"{path} already exists and may hold corrections; choose another name, "
@@ -37,9 +40,6 @@ def check_destination(path: Path, overwrite: bool) -> None:
         )
     if path.exists() and not path.is_file():
         raise ModelError(f"{path} is not a regular file; give the model another name")
-    # In this order: closing a model that was opened as a plain file would drop SQLite's locks.
-    if path.exists() and not is_model(path) and is_users_data(path):
-        raise ModelError(f"{path} holds data, and no model; give the model another name")
     if not os.access(path.parent, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
         raise ModelError(f"{path} cannot be written; choose a folder that this user may write to")
 

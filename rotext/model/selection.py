@@ -1,7 +1,7 @@
 """Which of the documents given to `train` become examples, and under which label."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -17,6 +17,8 @@ from rotext.sources.mail import Item
 log = logging.getLogger(__name__)
 
 _NAMED_CONFLICTS = 3
+# For each label. With fewer, one example is nothing odd.
+_USUAL_EXAMPLES = 10
 
 
 def select_examples(
@@ -30,8 +32,11 @@ def select_examples(
     spam = spam_among(sorted(spellings.values()), settings.spam_label or marked)
     inbox = inbox_among(spellings.values())
     examples = each_once(examples, names, inbox, spam)
-    labels = {example.label for example in examples}
+    labels = Counter(example.label for example in examples)
     check_labels(sorted(labels))
+    lone = sorted(label for label, count in labels.items() if count == 1)
+    if lone and len(examples) > _USUAL_EXAMPLES * len(labels):
+        log.warning("labels with one example, which may be mistyped: %s", quote_names(lone))
     if not settings.spam_label and marked in labels:
         settings = replace(settings, spam_label=marked)
     return without_unfiled(examples, inbox, spam) if inbox else examples, settings

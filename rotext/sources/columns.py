@@ -1,19 +1,16 @@
 """Find a table's text and label columns, and make Documents of its rows."""
 
-import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from itertools import chain, compress, count, islice
+from itertools import compress, count
 
 from rotext.document import Document
 from rotext.errors import InputError, quote_names
 from rotext.romanian import fold
 from rotext.sources.options import Options
-
-log = logging.getLogger(__name__)
 
 # In each list the first name is rotext's own, and wins over the others.
 _TEXT_NAMES = (
@@ -99,19 +96,9 @@ def find_columns(names: tuple[str, ...], options: Options) -> Columns:
     return Columns(names, texts[-1], joined, label, _filled(names))
 
 
-def with_note_on_title(
-    documents: Iterator[Document], name: str, options: Options
-) -> Iterator[Document]:
-    """It is not joined unasked: "Subiect" may as well hold a topic, and so give the label away."""
-    first = list(islice(documents, 1))
-    if first and not (first[0].error or options.text_column):
-        names = tuple(column for column, _ in first[0].row)
-        columns = find_columns(names, options)
-        if titles := set(_matching(names, None, _TITLE_NAMES)) - {columns.label}:
-            title, text = names[min(titles)], names[columns.text]
-            cure = f"--text-column {title!r} --text-column {text!r} joins it to the text"
-            log.warning("%s: the column %r is not read; %s", name, title, cure)
-    return chain(first, documents)
+def title_columns(columns: Columns) -> list[str]:
+    found = _matching(columns.names, None, _TITLE_NAMES)
+    return [columns.names[index] for index in found if index != columns.label]
 
 
 def _text_column(names: Sequence[str], given: str | None) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rotext.errors import InputError
 from rotext.sources.limits import MAX_MESSAGE_BYTES
-from rotext.sources.tables import Row
+from rotext.sources.table_header import Row
 
 _ENCLOSED = re.compile(r'\s*+"(.*)"\s*+')
 

@@ -10,15 +10,15 @@ from rotext.errors import InputError
 from rotext.sources.columns import Names, find_columns, header_strength
 from rotext.sources.csv_rows import Layout
 from rotext.sources.options import Options
-from rotext.sources.tables import (
+from rotext.sources.table_header import (
     REGULAR_SHARE,
     ROWS_SEARCHED,
     Row,
     column_names,
     commonest_width,
-    documents_of,
     find_header,
 )
+from rotext.sources.tables import documents_of
 
 # A tie goes to the rarest in prose. The first never occurs, and so reads a table of one column.
 _DELIMITERS = "\x1f\t|;,"

@@ -8,9 +8,10 @@ from typing import Any
 from rotext.document import Document, encodable
 from rotext.errors import InputError
 from rotext.romanian import ungarbled
-from rotext.sources.columns import find_columns, with_note_on_title
+from rotext.sources.columns import find_columns
 from rotext.sources.json_layouts import EXPECTED, json_records
 from rotext.sources.options import Options
+from rotext.sources.table_notes import with_notes_on_columns
 
 _RECORDS_SAMPLED = 50
 
@@ -19,7 +20,7 @@ def scan_json(
     lines: Iterator[str], name: str, label: str | None, options: Options, by_line: bool
 ) -> Iterator[Document]:
     """`by_line` says that the file's name promises JSON Lines."""
-    return with_note_on_title(_documents(lines, name, label, options, by_line), name, options)
+    return with_notes_on_columns(_documents(lines, name, label, options, by_line), name, options)
 
 
 def _documents(

@@ -19,7 +19,8 @@ from rotext.romanian import ungarbled, with_lost_letters
 from rotext.sources.labels import among
 from rotext.sources.options import Options
 from rotext.sources.streams import note_lost_letters
-from rotext.sources.tables import Row, documents_of, find_header
+from rotext.sources.table_header import Row, find_header
+from rotext.sources.tables import documents_of
 
 log = logging.getLogger(__name__)
 

@@ -32,6 +32,12 @@ def test_folds_count_every_copy_and_say_so_once(topics, caplog):
     assert "repeat an earlier one" in caplog.messages[-1]
 
 
+def test_a_model_that_is_no_better_than_a_constant_is_called_so():
+    test = [("bun", "a"), ("slab", "a"), ("foarte bun", "a"), ("chiar slab", "b")]
+    notes = rotext.evaluate([("e bun", "a"), ("e slab", "b")], test=test).notes
+    assert any("always answering 'a' would be right at least as often (75" in n for n in notes)
+
+
 def test_a_tokenised_copy_is_a_duplicate():
     train = [("Bun, chiar bun!", "a"), ("slab", "b")]
     assert rotext.evaluate(train, test=[("bun , chiar bun .", "a"), ("rău", "b")]).overlap == 1

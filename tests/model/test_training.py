@@ -34,6 +34,11 @@ def test_a_model_of_a_few_mails_seldom_loses_ham(mails, size):
     assert sum(lost) <= 0.002 * len(lost)
 
 
+def test_a_label_that_may_be_mistyped_is_named(mails, caplog):
+    Classifier.train([*mails[::10], ("Ați câștigat", "spma")])
+    assert caplog.messages == ["labels with one example, which may be mistyped: 'spma'"]
+
+
 def test_two_examples_make_nothing_sure():
     assert not Classifier.train(TINY).classify(TINY[0][0]).sure
 

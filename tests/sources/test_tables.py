@@ -140,6 +140,26 @@ def test_a_label_that_may_mark_a_missing_one_is_kept_aloud(table, caplog, label)
     ]
 
 
+@pytest.mark.parametrize("last", ["Stare", ""])
+def test_a_value_that_looks_like_a_name_makes_no_header(table, last):
+    with pytest.raises(InputError, match="no text column among 'Nr', 'Canal', 'Sesizare'"):
+        table(f"Nr,Canal,Sesizare,{last}\n1,SMS,da,Dosar\n2,fax,nu,Nou\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "note"),
+    [({}, "'rotext_label' is not read"), ({"label_column": "rotext_label"}, "own verdicts")],
+)
+def test_earlier_verdicts_are_pointed_out(table, caplog, options, note):
+    table("text,label,rotext_label\nda,a,b\n", labelled=True, **options)
+    assert note in caplog.text
+
+
+def test_a_text_column_that_is_mostly_empty_is_named(table, caplog):
+    table("Ce părere aveți?,Comentariu\nbun,\nslab,\nmerge,nu\n")
+    assert "'Comentariu' is mostly empty" in caplog.text
+
+
 def test_a_whole_number_is_one_label_however_it_is_written(table):
     documents = table("text;label\na;1\nb;1.0\nc;1,00\nd;10\ne;1.5\nf;1.000\ng;1,5\n")
     assert [each.label for each in documents] == ["1", "1", "1", "10", "1.5", "1.000", "1.5"]
@@ -206,6 +226,13 @@ def test_one_sign_beyond_ascii_does_not_pass_for_another_code_page(rare, table):
         ("id,text,label\n1,da,a\ntext,label\nnu,b\n", {}, [("da", "a"), ("nu", "b")]),
         ("label,text,\na,da,\nNr,Mesaj,Clasă\n1,nu,b\n", {}, [("da", "a"), ("nu", "b")]),
         ("text,label,canal\nda,dosar,sms\nnu,a,fax\n", {}, [("da", "dosar"), ("nu", "a")]),
+        ("Nr,Canal,Mesaj,Loc\n1,fax,da,a\n2,SMS,nu,Dosar\n", {}, [("da", None), ("nu", None)]),
+        ("Descriere:,Sesizări\nAutor:,Ana\nNr,Client,Mesaj\n1,Ion,da\n", {}, [("da", None)]),
+        ("Descriere,Tot,Tip,Tot\nNr,Loc,Zi,Ora,Mesaj\n1,a,b,c,da\n", {}, [("da", None)]),
+        ("Client,Mesaj\nIon,da\nMesaj,Client\nnu,Ana\n", {}, [("da", None), ("nu", None)]),
+        ("Raport,Iași\nMesaj,2025,2026\nda,1,2\n", {"text_column": "Mesaj"}, [("da", None)]),
+        ("Nr,Mesaj\n1,da\n", {"text_column": "2"}, [("da", None)]),
+        ("a,da\n1,2\n", {"text_column": "2"}, [("da", None), ("2", None)]),
         ("text,label\nda,mesaj\nmesaj,a\n", {}, [("da", "mesaj"), ("mesaj", "a")]),
         ("text,label\nda,a\ntext;label\n", {}, [("da", "a"), ("text;label", None)]),
         ('label,text\na,da\n"b,""da, nu"""\n', {}, [("da", "a"), ("da, nu", "b")]),

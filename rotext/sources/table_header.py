@@ -1,0 +1,96 @@
+"""Which of a table's first rows is its header, if any is."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from rotext.sources.columns import Names, header_strength
+from rotext.sources.options import Options
+
+Row = list[str]
+ROWS_SEARCHED = 50
+REGULAR_SHARE = 0.9
+_TITLE_ROWS, _PREAMBLE_ROWS = 3, 10
+# A number, a date, or prose. A form's question is a name, however long.
+_VALUE = re.compile(r"\d[\d .,:/-]*+|.{60,}+(?<![?:])", re.S)
+
+
+def column_names(rows: list[Row], options: Options) -> tuple[Row, int]:
+    """The header or, where the caller counts the columns, their numbers; and where data starts."""
+    strength, position = find_header(rows, options)
+    if strength or not options.columns_needed:
+        return rows[position], position + 1
+    first, text = rows[position], int(options.text_column or 0)
+    has_header = header_strength(first, Options()) is Names.TEXT_AND_LABEL or (
+        len(first) > 1 and bool(header_strength(first[text - 1 : text], Options()))
+    )
+    return _numbers(rows, options.columns_needed), position + has_header
+
+
+def find_header(rows: list[Row], options: Options) -> tuple[Names, int]:
+    """The strength and position of the header, which may stand below a title such as "Mesaje".
+
+    If no row names a text column, the first of the fullest rows is the likeliest.
+    """
+    rows = rows[:ROWS_SEARCHED]
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    if not any(filled):
+        return Names.NOTHING, 0
+    if options.columns_needed:
+        first = next(position for position, count in enumerate(filled) if count)
+        # pandas numbers its columns from 0. Any other cell that holds the number is data.
+        is_header = all(cell.isdecimal() for cell in rows[first] if cell)
+        return header_strength(rows[first], options) if is_header else Names.NOTHING, first
+    possible = list(range(len(rows)) if options.text_column else _not_data(rows, filled))
+    fullest = max(possible, key=filled.__getitem__)
+    # Lower down lies the data, where a short text may look like a column's name. Only in a table
+    # of one column, which its title is as wide as, must the search go a little further.
+    last = fullest if max(filled) > 1 else fullest + _TITLE_ROWS
+    strengths = {at: found for at in possible if (found := header_strength(rows[at], options))}
+    texts = [at for at, found in strengths.items() if found is Names.TEXT and at <= last]
+    labelled = [at for at, found in strengths.items() if found is Names.TEXT_AND_LABEL]
+    if rivals := sorted([*labelled[:1], *(at for at in texts if filled[at] > 1)]):
+        # A line above the table, such as "Descriere: | Sesizări", is narrower than the data.
+        width = max((size for at, size in enumerate(filled) if at not in strengths), default=0)
+        near = (at for at in rivals if at <= rivals[0] + _PREAMBLE_ROWS)
+        best = max(near, key=lambda at: (min(filled[at], width), strengths[at]))
+        return strengths[best], best
+    if texts and (options.text_column or not _is_title(rows[texts[0] :])):
+        return Names.TEXT, texts[0]
+    return Names.NOTHING, fullest
+
+
+def commonest_width(rows: list[Row]) -> tuple[int, float]:
+    """The number of cells that most rows have, and the share of the rows that do."""
+    widths = Counter(map(len, filter(None, rows))) or Counter([0])
+    [(width, count)] = widths.most_common(1)
+    return width, count / widths.total()
+
+
+def _numbers(rows: list[Row], needed: int) -> Row:
+    """Names for the columns of a table with no header. A wider row may have a text cut in two."""
+    width, share = commonest_width(rows)
+    if share < REGULAR_SHARE or width < needed:
+        width = min((len(row) for row in rows if len(row) >= needed), default=width)
+    return [str(number + 1) for number in range(width)]
+
+
+def _not_data(rows: list[Row], filled: list[int]) -> Iterator[int]:
+    """A row with a value, under names that are about as many, is data even if a cell says "SMS"."""
+    names = 0
+    for position, (row, size) in enumerate(zip(rows, filled, strict=True)):
+        if not any(map(_VALUE.fullmatch, row)):
+            names = max(names, size)
+        elif names >= max(2, size - 1):
+            continue
+        yield position
+
+
+def _is_title(rows: list[Row]) -> bool:
+    """Whether most rows reach further right than the first, which has a single cell."""
+    title, *below = (
+        max(index for index, cell in enumerate(row) if cell.strip())
+        for row in rows
+        if "".join(row).strip()
+    )
+    return 2 * sum(reach > title for reach in below) > len(below)
