@@ -15,7 +15,7 @@ from rotext.bayes.calibration import LN_10, softmax
 from rotext.bayes.forms import MARKERS
 from rotext.bayes.held_out import HeldOut
 from rotext.bayes.table import Scores, Shares
-from rotext.bayes.weighted import Weighted
+from rotext.bayes.weighted import MARGINS, Weighted
 
 HAM, SPAM = 0, 1
 
@@ -72,10 +72,14 @@ class Gated:
         return type(self)(self.gate, whole, spam, self.calibration.without_label(label))
 
     def learn(self, bags: Bags, label: int) -> Self:
-        gate = self.gate.learn(bags, SPAM if label == self.spam else HAM)
-        whole = self.whole if label == self.spam else self.whole.learn(bags, label)
-        is_same = gate is self.gate and whole is self.whole
-        return self if is_same else replace(self, gate=gate, whole=whole)
+        """Ham may win the gate, and still lose to spam once it is shared out."""
+        for margin in MARGINS:
+            gate = self.gate.learn(bags, SPAM if label == self.spam else HAM, margin)
+            whole = self.whole if label == self.spam else self.whole.learn(bags, label, margin)
+            learned = replace(self, gate=gate, whole=whole)
+            if learned.score(bags).scores.argmax() == label:
+                break
+        return self if gate is self.gate and whole is self.whole else learned
 
     def unlearn(self, bags: Bags, label: int) -> Self:
         return self

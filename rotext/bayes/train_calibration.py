@@ -41,7 +41,7 @@ def _choose_labels(margins: Floats, labels: Indices, usual_slope: float) -> tupl
     weights *= len(weights) / max(weights.sum(), 1)
 
     def unpack(guess: Floats) -> tuple[float, Floats, Floats]:
-        slope = usual_slope * np.exp(_SLOPE_DOUBT * guess[0])
+        slope = usual_slope * np.exp(_SLOPE_DOUBT * guess[0].clip(-12, 12))
         mixing = slope * np.eye(count) + _MIXING_DOUBT * guess[count + 1 :].reshape(count, count)
         return slope, mixing, _OFFSET_DOUBT * guess[1 : count + 1]
 
@@ -58,8 +58,11 @@ def _choose_labels(margins: Floats, labels: Indices, usual_slope: float) -> tupl
         return guess @ guess / 2 - (weights * logs * truth).sum(), gradient + guess
 
     start = np.zeros(1 + count + count * count)
-    bounds = [(-12, 12)] + [(None, None)] * (len(start) - 1)
-    return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x)[1:]
+    slope, mixing, offsets = unpack(minimize(loss, start, jac=True, method="L-BFGS-B").x)
+    # Where texts tell nothing, chance may make a label's margin count against it. A correction
+    # would then work backwards.
+    is_sound = mixing.argmax(axis=1) == np.arange(count)
+    return np.where(is_sound[:, None], mixing, slope * np.eye(count)), offsets
 
 
 def _choose_temper(logits: Floats, labels: Indices, rarity: Floats, parameters: int) -> Floats:

@@ -20,6 +20,8 @@ from rotext.bayes.keys import Kind, kinds_of
 from rotext.bayes.table import Method, Rows, Scores, Shares, sum_between, sum_by
 
 SMOOTHING = 0.3
+MARGINS = (1, 2, 4, 8)
+"""Those that a correction tries in turn."""
 _EMPHASIS = {
     Kind.TERM: 1.4,
     Kind.PUNCTUATION: 1.0,
@@ -127,12 +129,12 @@ class Weighted(Method):
             calibration=self.calibration.without_label(label),
         )
 
-    def learn(self, bags: Bags, label: int) -> Self:
-        """The least change that gives margin 1 (passive-aggressive; Crammer et al., 2006)."""
+    def learn(self, bags: Bags, label: int, margin: int = 1) -> Self:
+        """The least change that gives the margin (passive-aggressive; Crammer et al., 2006)."""
         columns = len(self.bias)
         sides = np.where(np.arange(len(self.calibration.offsets)) == label, 1.0, -1.0)[-columns:]
         margins, _ = self._only_margins(bags)
-        if (sides * margins >= 1).all() and self._best(margins) == label:
+        if (sides * margins >= margin).all() and self._best(margins) == label:
             return self
         mentions = np.concatenate(
             [*(run.keys for run in bags.forms.features(len(MARKERS))), distinct(bags.pair_keys())]
@@ -153,7 +155,7 @@ class Weighted(Method):
         focus = _focus(kinds_of(mentioned), squares, squares == seen_once, max(-sides * margins))
         direction = pull * (squares * focus)[:, None]
         # Margin 1 nearly always wins, but the calibration has the last word.
-        for wanted in (1, 2, 4, 8):
+        for wanted in MARGINS[MARGINS.index(margin) :]:
             shortfall = sides * np.maximum(0, wanted - sides * margins)
             if self._best(margins + shortfall) == label:
                 break

@@ -96,6 +96,7 @@ class Classifier:
         """Reads all the data first, so that bad input changes nothing."""
         from rotext.model.lessons import select_lessons
 
+        self.refresh()  # The file may have been trained anew, with another analyzer.
         self._keeper.require_ledger(self._state)
         return self._keeper.learn(select_lessons(labelled(data), self._keeper, workers))
 
@@ -209,7 +210,7 @@ class Classifier:
 
     def _open(self, store: Store, min_precision: float | None = None) -> Self:
         self._keeper = Keeper(store)
-        self._min_precision = min_precision
+        self._min_precision = Settings(min_precision=min_precision).min_precision
         self._cached: tuple[Settings, Scorer] | None = None
         return self
 
@@ -244,6 +245,7 @@ class Classifier:
         return cached[1]
 
     def _digests(self, documents: Iterable[Given]) -> Iterator[bytes]:
+        self.refresh()
         analyzer = make_analyzer(self.settings.analyzer)
         return (digest_of(as_document(item), analyzer) for item in as_items(documents))
 

@@ -81,11 +81,11 @@ def labelled(data: Data) -> Iterator[Document]:
 
 def _labelled_document(example: Document | tuple[Given, str]) -> Document:
     match example:
-        case Document():
+        case Document(label=str() | None):
             return example
         case [given, str(label)]:
             return as_document(given, label)
-        case [_, label]:
+        case [object(), label] | Document(label=label):
             raise UsageError(f"the label {label!r:.60} is not a string; give labels as strings")
     raise UsageError(
         f"{example!r:.60} is not an example; "

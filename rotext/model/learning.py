@@ -88,9 +88,9 @@ class Keeper:
         return Changes(forgotten=forgotten, unchanged=len(digests) - forgotten)
 
     def expire(self, keep: int | None, max_age: float | None) -> int:
-        before = -sys.maxsize if max_age is None else time.time() - max_age * _DAY
+        before = -sys.maxsize if max_age is None else time.time() - float(max_age) * _DAY
         with self._editing() as edit:
-            expired = edit.records.expire(before, sys.maxsize if keep is None else keep)
+            expired = edit.records.expire(before, sys.maxsize if keep is None else int(keep))
             if expired and len(edit.records.label_counts()) < 2:
                 raise UsageError(
                     "that would leave fewer than two labels, so nothing was expired; keep more"

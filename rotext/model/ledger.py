@@ -115,6 +115,6 @@ def check_labels(labels: Sequence[str]) -> None:
 def refuse_too_many(labels: Collection[str]) -> None:
     if len(labels) > _MOST_LABELS:
         raise InputError(
-            f"{len(labels):,} labels ({quote_names(sorted(labels), 3)}) are past the limit "
+            f"the labels ({quote_names(sorted(labels), 3)}) are past the limit "
             f"of {_MOST_LABELS:,}; check that they come from the right column, or merge some"
         )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, quote_names
 from rotext.model.account import homes, inbox_among, without_unfiled
-from rotext.model.ledger import Example, as_examples, check_labels
+from rotext.model.ledger import Example, as_examples, check_labels, refuse_too_many
 from rotext.model.settings import Settings
 from rotext.progress import track
 from rotext.sources.labels import Spellings, spam_among
@@ -47,11 +47,14 @@ def gather(
 ) -> tuple[list[Example], dict[bytes, str]]:
     """The examples, and a name for each that is given more than once."""
     examples, seen, names = [], set(), {}
+    spellings, labels = Spellings(), set()
     for item, example in track(as_examples(documents, settings, workers), "Reading"):
         examples.append(example)
         if example.digest in seen:
             names[example.digest] = _name(item)
         seen.add(example.digest)
+        labels.add(spellings[example.label])
+        refuse_too_many(labels)  # Before the rest is read.
     return examples, names
 
 

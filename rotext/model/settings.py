@@ -34,6 +34,8 @@ class Settings:
     def __post_init__(self) -> None:
         # A grid search hands over NumPy's own scalars, which JSON does not take.
         object.__setattr__(self, "pieces", bool(self.pieces))
+        if self.min_precision is not None:
+            object.__setattr__(self, "min_precision", float(self.min_precision))
         if self.method not in METHODS:
             raise UsageError(f"there is no method {self.method!r}; use {' or '.join(METHODS)}")
         if self.analyzer not in ANALYZERS and not self.analyzer.startswith(PIPELINE_PREFIX):

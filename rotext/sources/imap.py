@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from functools import lru_cache
 
 from rotext.document import Document
 from rotext.errors import InputError, RefusedError
@@ -47,6 +48,7 @@ def find_folder(folders: list[Folder], name: str) -> Folder | None:
     return min(alike, key=lambda folder: folder.name != name, default=None)
 
 
+@lru_cache(maxsize=4096)
 def _levels(name: str) -> list[str]:
     return _SEPARATOR.split(label_key(name))
 

@@ -1,14 +1,16 @@
+import random
 import sys
 import time
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from rotext import Classifier, Document, InputError, ModelError, UsageError
 from rotext.model.fit import Fit
 from rotext.model.learning import Changes
 from rotext.model.settings import METHODS
-from support.models import scores
+from support.models import TINY, scores
 
 MAIL = b"From: ana@example.ro\nSubject: Zmeurica\n\nSedinta de maine se muta la Xylofonia.\n"
 
@@ -62,6 +64,35 @@ def test_a_text_whose_words_tell_nothing_can_be_corrected(no_quick_refits):
         model = Classifier.train(examples, analyzer="raw")
         model.learn("da", label)
         assert model.classify("da").probabilities[label] > 0.6
+
+
+@pytest.mark.parametrize(
+    ("labels", "weights", "size", "label"),
+    [(["ham", "spam"], [9, 1], 100, "spam"), (["a", "b", "spam"], [1, 1, 3], 40, "a")],
+)
+def test_a_correction_holds_where_texts_tell_nothing(labels, weights, size, label):
+    words = "bani premiu gratis raport ședința mâine factura plata meci gol casa mere pere nu și"
+    for chance in map(random.Random, range(12)):
+        texts = [" ".join(chance.sample(words.split(), 4)) for _ in range(size)]
+        model = Classifier.train(zip(texts, chance.choices(labels, weights, k=size), strict=True))
+        model.learn("cuvinte cu totul noi", label)
+        assert model.classify("cuvinte cu totul noi").label == label
+
+
+def test_changes_follow_a_file_that_was_trained_anew(tmp_path):
+    Classifier.train(TINY).save(path := tmp_path / "model")
+    learner, forgetter = Classifier.load(path), Classifier.load(path)
+    Classifier.train(TINY, analyzer="raw").save(path, overwrite=True)
+    learner.learn("Ședința nouă", "ham")
+    assert Classifier.load(path).learned_labels(["Ședința nouă"]) == ["ham"]
+    assert forgetter.forget("Ședința nouă") == Changes(forgotten=1)
+
+
+def test_numbers_may_come_from_numpy():
+    undated = Document("Raport nou", "ham", date=np.nan)
+    model = Classifier.train([*TINY, undated], min_precision=np.float32(0.9))
+    assert model.expire(max_age=np.float32(30)) == 0
+    assert model.expire(keep=np.int64(1)) == 1
 
 
 def test_a_mail_is_known_however_it_travelled(model_file):

@@ -1,3 +1,4 @@
+import itertools
 import random
 from dataclasses import replace
 
@@ -39,6 +40,12 @@ def test_a_label_that_may_be_mistyped_is_named(mails, caplog):
     assert caplog.messages == ["labels with one example, which may be mistyped: 'spma'"]
 
 
+def test_too_many_labels_are_refused_before_the_rest_is_read():
+    endless = ((f"text {number}", str(number)) for number in itertools.count())
+    with pytest.raises(InputError, match="limit of 1,000"):
+        Classifier.train(endless)
+
+
 def test_two_examples_make_nothing_sure():
     assert not Classifier.train(TINY).classify(TINY[0][0]).sure
 
@@ -61,8 +68,9 @@ def test_spam_label(label, options, spam):
     [
         ([], {}, InputError, "no examples"),
         (TINY[:1], {}, InputError, "one label 'spam'"),
-        (NUMBERED, {}, InputError, "1,001 labels .'0', '1', '10', ...* limit of 1,000"),
+        (NUMBERED, {}, InputError, "labels .'0', '1', '10', ...* limit of 1,000"),
         ([Document("a")], {}, InputError, "has no label"),
+        ([Document("a", 1)], {}, UsageError, "the label 1 is not a string"),
         (["text"], {}, UsageError, "not an example"),
         ([(1.5, "a")], {}, UsageError, "float is not a document"),
         (TINY, {"method": "x"}, UsageError, "use weighted or classic"),
@@ -114,6 +122,6 @@ def test_many_labels_are_calibrated_on_part_of_the_data():
 
 def test_learning_refuses_too_many_labels_and_changes_nothing():
     model = Classifier.train(TINY)
-    with pytest.raises(InputError, match="1,001 labels"):
+    with pytest.raises(InputError, match="limit of 1,000"):
         model.learn_many(NUMBERED[:999])
     assert set(model.info()["labels"]) == {"ham", "spam"}

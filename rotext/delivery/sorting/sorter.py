@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from functools import cache
 from math import inf
 from time import monotonic
 
@@ -131,9 +132,11 @@ class Sorter:
         predictions = self.classifier.classify_many(mail.document for mail in mails)
         verdicts = dict(zip((mail.key for mail in mails), predictions, strict=True))
 
+        folder_for = cache(filing.folder_for)
+
         def destination(mail: Mail) -> Folder | None:
             verdict = verdicts[mail.key]
-            return filing.folder_for(verdict.label) if verdict.sure and verdict.label else inbox
+            return folder_for(verdict.label) if verdict.sure and verdict.label else inbox
 
         for folder, group in grouped(mails, destination).items():
             if folder is None:
