@@ -83,9 +83,11 @@ def _labelled_document(example: Document | tuple[Given, str]) -> Document:
     match example:
         case Document(label=str() | None):
             return example
+        case Document(label=other):
+            return _labelled_document((example, other))
         case [given, str(label)]:
             return as_document(given, label)
-        case [object(), label] | Document(label=label):
+        case [_, label]:
             raise UsageError(f"the label {label!r:.60} is not a string; give labels as strings")
     raise UsageError(
         f"{example!r:.60} is not an example; "

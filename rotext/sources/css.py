@@ -29,7 +29,7 @@ _LENGTH = re.compile(r"(-?(?:\d{1,9}(?:\.\d*+)?|\.\d++))([a-z%]*+)")
 _HEX = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 _RGB = re.compile(r"rgba?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})(?:[, /]+(\d?\.?\d+)%?)?\)")
 # Of colours in percentages, only the one that hides text on the usual page.
-_WHITE_IN_PERCENT = re.compile(r"hsl\([^()]{1,30}[, ]100%\s*+\)|rgb\((?:100%[, ]*+){3}\)")
+_WHITE_IN_PERCENT = re.compile(r"(?:hsl\((?:[\w.%]++[, ]++){2}|rgb\((?:100%[, ]++){2})100% *+\)")
 _NAMED = {
     "white": "fff", "silver": "bbb", "gray": "888", "grey": "888", "black": "000",
     "red": "f00", "maroon": "800", "yellow": "ff0", "olive": "880", "lime": "0f0", "green": "080",

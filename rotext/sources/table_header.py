@@ -11,8 +11,8 @@ Row = list[str]
 ROWS_SEARCHED = 50
 REGULAR_SHARE = 0.9
 _TITLE_ROWS, _PREAMBLE_ROWS = 3, 10
-# A number, a date, or prose. A form's question is a name, however long.
-_VALUE = re.compile(r"\d[\d .,:/-]*+|.{60,}+(?<![?:])", re.S)
+# A number, a date, or prose. A year may be a name, and so may a form's long question.
+_VALUE = re.compile(r"(?!20\d\d$)\d[\d .,:/-]*+|.{60,}+(?<=[.!])|.{200,}+(?<![?:])", re.S)
 
 
 def column_names(rows: list[Row], options: Options) -> tuple[Row, int]:
@@ -41,23 +41,25 @@ def find_header(rows: list[Row], options: Options) -> tuple[Names, int]:
         # pandas numbers its columns from 0. Any other cell that holds the number is data.
         is_header = all(cell.isdecimal() for cell in rows[first] if cell)
         return header_strength(rows[first], options) if is_header else Names.NOTHING, first
-    possible = list(range(len(rows)) if options.text_column else _not_data(rows, filled))
-    fullest = max(possible, key=filled.__getitem__)
+    strengths = [header_strength(row, options) for row in rows]
+    data = set() if options.text_column else set(_data(rows, filled, strengths))
+    possible = [at for at in range(len(rows)) if at not in data]
     # Lower down lies the data, where a short text may look like a column's name. Only in a table
     # of one column, which its title is as wide as, must the search go a little further.
-    last = fullest if max(filled) > 1 else fullest + _TITLE_ROWS
-    strengths = {at: found for at in possible if (found := header_strength(rows[at], options))}
-    texts = [at for at, found in strengths.items() if found is Names.TEXT and at <= last]
-    labelled = [at for at, found in strengths.items() if found is Names.TEXT_AND_LABEL]
-    if rivals := sorted([*labelled[:1], *(at for at in texts if filled[at] > 1)]):
-        # A line above the table, such as "Descriere: | Sesizări", is narrower than the data.
-        width = max((size for at, size in enumerate(filled) if at not in strengths), default=0)
-        near = (at for at in rivals if at <= rivals[0] + _PREAMBLE_ROWS)
-        best = max(near, key=lambda at: (min(filled[at], width), strengths[at]))
-        return strengths[best], best
-    if texts and (options.text_column or not _is_title(rows[texts[0] :])):
-        return Names.TEXT, texts[0]
-    return Names.NOTHING, fullest
+    last = filled.index(max(filled)) + (0 if max(filled) > 1 else _TITLE_ROWS)
+    named = [at for at in possible if strengths[at] and (at <= last or options.text_column)]
+    wide = [at for at in named if filled[at] > 1]
+    reach = wide[0] + _PREAMBLE_ROWS if wide else len(rows)
+    for at in possible:
+        if at <= reach and strengths[at] is Names.TEXT_AND_LABEL:
+            return Names.TEXT_AND_LABEL, at
+    if wide:
+        # A name and its value, such as "Descriere: | Sesizări", may stand above the table.
+        wider = (at for at in wide if at <= reach and filled[at] > 2)
+        return Names.TEXT, next(wider, wide[0]) if all(rows[wide[0]][:2]) else wide[0]
+    if named and (options.text_column or not _is_title(rows[named[0] :])):
+        return Names.TEXT, named[0]
+    return Names.NOTHING, max(possible, key=filled.__getitem__)
 
 
 def commonest_width(rows: list[Row]) -> tuple[int, float]:
@@ -75,15 +77,14 @@ def _numbers(rows: list[Row], needed: int) -> Row:
     return [str(number + 1) for number in range(width)]
 
 
-def _not_data(rows: list[Row], filled: list[int]) -> Iterator[int]:
-    """A row with a value, under names that are about as many, is data even if a cell says "SMS"."""
+def _data(rows: list[Row], filled: list[int], strengths: list[Names]) -> Iterator[int]:
+    """The rows that hold a value, under about as many names. An "SMS" there names no column."""
     names = 0
-    for position, (row, size) in enumerate(zip(rows, filled, strict=True)):
+    for position, (row, size, strength) in enumerate(zip(rows, filled, strengths, strict=True)):
         if not any(map(_VALUE.fullmatch, row)):
-            names = max(names, size)
-        elif names >= max(2, size - 1):
-            continue
-        yield position
+            names = max(names, size if size > (1 if strength else 2) else 0)
+        elif names and names >= size - 1:
+            yield position
 
 
 def _is_title(rows: list[Row]) -> bool:

@@ -359,7 +359,7 @@ def test_dovecot_files_spam_and_learns_from_moves(site, server, sure_spam, new_m
 
         with imaplib.IMAP4("127.0.0.1", site.imap_port) as imap:
             imap.login("radu", "test")
-            for folder in (bin := '"Elemente &AV8-terse"', rescued := '"Nu e spam"'):
+            for folder in (bin := '"Elemente &AV8-terse"', rescued := '"INBOX.Nu e spam"'):
                 imap.create(folder)
             for source, target, label in [
                 ("INBOX", "Junk", "spam"),

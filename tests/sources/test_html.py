@@ -86,6 +86,7 @@ def test_hidden_text_is_set_apart(markup):
         "<style>tr:nth-child(2n+1){background:navy}</style><table><td><font color=white>x</table>",
         "<style>@media print{@media all{p{display:none}}}</style><p>x",
         '<p style="color:hsl(0,100%,50%)">x',
+        '<p style="color:hsl(0 0% 0% / 100%)">x',
         "<style>@media screen{p{background:navy}} p{color:#fff}</style><p>x",
         '<h1 style="background:linear-gradient(red,blue);background-clip:text;color:transparent">x',
         '<style media="screen and (max-width:600px)">p{display:none}</style><p>x',

@@ -1,11 +1,14 @@
 require ["copy", "environment", "imapsieve", "vnd.dovecot.pipe"];
 
 # To delete a spam is not to call it good. Add the other names that your users' clients use.
-# Sieve knows no diacritics, so "terse" stands for șterse, Șterse, şterse and sterse.
 if anyof (
-  environment :contains "imap.mailbox" ["Trash", "Deleted", "gunoi", "terse"],
+  environment :contains "imap.mailbox"
+    ["Trash", "Deleted", "gunoi", "șterse", "Șterse", "şterse", "Şterse", "sterse"],
   environment :is "imap.mailbox" ["Bin", "Coș", "Coş", "Cos"],
-  environment :matches "imap.mailbox" ["Junk*", "Spam*", "INBOX?Junk*", "INBOX?Spam*"]
+  allof (
+    environment :contains "imap.mailbox" ["Junk", "Spam"],
+    not environment :contains "imap.mailbox" ["Not junk", "Not spam", "Nu spam", "Nu e spam"]
+  )
 ) {
   stop;
 }

@@ -29,8 +29,8 @@ class Rescues:
             for mail in mails
             if mail.fingerprint[:HALF] in seen and not self._journal.last_move(mail.fingerprint)
         ]
+        still_there = set(map(self._headers.get, self._listing() if found else ()))
         if found and self._junk:
-            still_there = set(map(self._headers.get, self._listing()))
             self._journal.begin(
                 Move(NO_RUN, mail.fingerprint, "", mail.key, self._junk.stored, "", Stage.done)
                 for mail in found
@@ -48,6 +48,8 @@ class Rescues:
 
     def _listing(self) -> list[str]:
         """Sorting goes on if the folder cannot be read."""
-        with suppress(RefusedError):
+        try:
             return self._mailbox.keys(self._junk) if self._junk else []
-        return []
+        except RefusedError:
+            self._junk = None
+            return []

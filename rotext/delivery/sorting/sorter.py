@@ -66,7 +66,7 @@ class Sorter:
             yield from self._learn(journal, list(self._twins.values()))
             new = [key for key in keys if key not in skipped and key not in self._seen]
             for mails in batches(read_mails(self.mailbox, inbox, new)):
-                rescues.enter(mails)
+                rescues.enter(mail for mail in mails if mail.key not in left)
                 yield from self._sort_batch(journal, mails)
             if self.apply:
                 rescues.remember()

@@ -30,3 +30,18 @@ def test_a_whole_spam_folder_in_the_inbox_teaches_nothing(maildir, model, caplog
     assert {decision.action for decision in maildir.sort(model)} == {"stay"}
     assert model.learned_labels(spams) == [None] * 25
     assert "taken for a slip" in caplog.text
+
+
+def test_a_mail_that_never_left_the_inbox_is_no_rescue(maildir, model):
+    [mail] = maildir.deliver("Inbox")
+    maildir.put(mail, "Nepoftite")
+    maildir.sort(model)
+    maildir.files("Nepoftite")[0].unlink()
+    assert [decision.action for decision in maildir.sort(model, again=True)] == ["stay"]
+
+
+def test_sorting_goes_on_if_the_spam_folder_cannot_be_listed(maildir, model):
+    (place := maildir.path("Nepoftite") / "new").rmdir()
+    place.symlink_to(place)
+    maildir.deliver("Facturi")
+    assert [decision.folder for decision in maildir.sort(model)] == ["Facturi"]
