@@ -18,7 +18,7 @@ _LOOK_ALIKE = re.compile(f"[{_CYRILLIC_AND_GREEK}]")
 _MASKED = re.compile(rf"(?<![^\W\d_])(?=[^\W\d_]*?[{_CYRILLIC_AND_GREEK}])[^\W\d_]+")
 _LATIN = re.compile("[a-z]")
 _PLAYFUL = re.compile(r"sh|tz|(.)\1(?:\1|$)")
-# Most surnames end in -escu or -anu.
+# Most surnames end in -escu or -eanu.
 _SPOKEN_ARTICLE = re.compile(r"(?<=...)(?<!esc)(?<!ean)u(?:le)?$")
 _STRETCH = re.compile(r"(.)\1\1+|(.)\2$")
 _INNER_I = re.compile(r"\Bî\B")

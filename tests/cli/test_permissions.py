@@ -57,3 +57,9 @@ def test_what_lies_in_a_shut_folder_is_not_called_missing(cli, call):
 def test_an_unwritable_folder_fails_before_the_data_is_read(cli):
     (cli.folder / "kept").mkdir(mode=0o555)
     assert "kept/m cannot be written" in run(cli, "train", "no such data", "-m", "kept/m").stderr
+
+
+def test_a_server_that_could_not_learn_refuses_to_offer_it(cli, model_file):
+    model_file.chmod(0o400)
+    done = run(cli, "serve", "--model", model_file, "--listen", "127.0.0.1:0", "--allow-tell")
+    assert done.returncode == 1 and "cannot be changed by this user" in done.stderr
