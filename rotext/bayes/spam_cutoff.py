@@ -30,9 +30,10 @@ def spam_cutoff(caught: Confidences, lost: Confidences, spam: int, ham: int) -> 
 
 def _floor(spam: int, ham: int) -> float:
     """A few ham say little about the rest of a mailbox, so a small model must be surer."""
-    doubt = _SPAM_DOUBT * min(1, ham / _ENOUGH_HAM)
-    # A model that saw more spam than ham leans towards spam, and must make up for it.
-    return 1 - doubt * min(1, ham / max(spam, 1))
+    plenty = min(1, ham / _ENOUGH_HAM)
+    # A model that saw more spam than ham leans towards spam, and most of all if the ham is few.
+    balance = min(1, ham / max(spam, 1))
+    return 1 - _SPAM_DOUBT * plenty * balance * max(plenty, balance)
 
 
 def _typical_spam(caught: Confidences, lost: Confidences, spam: int, ham: int) -> float:

@@ -103,6 +103,13 @@ def test_a_small_model_is_wary_of_calling_spam(size, floor):
     assert calibration.cutoffs(2, SPAM, None).tolist() == pytest.approx([0.9, floor])
 
 
+@pytest.mark.parametrize(("ham", "floor"), [(20, 0.99992), (200, 0.998)])
+def test_ham_that_is_outnumbered_raises_the_floor_most_if_it_is_few(ham, floor):
+    labels = np.repeat([1 - SPAM, SPAM], [ham, 5 * ham])
+    calibration = train_calibration(2 * np.eye(2)[labels] - 1, labels, 3, False)
+    assert calibration.cutoffs(2, SPAM, None)[SPAM] == pytest.approx(floor)
+
+
 def test_few_examples_promise_nothing():
     calibration = train_calibration(*sample(100, 12), 3, False)
     assert calibration.cutoffs(2, None, 0.99).tolist() == [1, 1]
