@@ -84,12 +84,16 @@ def _labelled_document(example: Document | tuple[Given, str]) -> Document:
         case Document(label=str() | None):
             return example
         case Document(label=other):
-            return _labelled_document((example, other))
+            raise _not_a_string(other)
         case [given, str(label)]:
             return as_document(given, label)
         case [_, label]:
-            raise UsageError(f"the label {label!r:.60} is not a string; give labels as strings")
+            raise _not_a_string(label)
     raise UsageError(
         f"{example!r:.60} is not an example; "
         "give (text, label) pairs, labelled Documents, or a path"
     )
+
+
+def _not_a_string(label: object) -> UsageError:
+    return UsageError(f"the label {label!r:.60} is not a string; give labels as strings")

@@ -20,6 +20,7 @@ from rotext.model.reader import Reader
 from rotext.model.settings import Settings
 from rotext.sources.inputs import note_skipped, unparsed
 from rotext.sources.mail import Item, RawMail, load
+from rotext.sources.traits import LINK
 
 # Calibration has a number for each pair of labels.
 _MOST_LABELS = 1000
@@ -57,7 +58,7 @@ def digest_of(document: Document, analyzer: Analyzer) -> bytes:
     from hashlib import blake2b  # It loads OpenSSL, which scoring can do without.
 
     words = " ".join(analyzer.form(document.content).split())
-    links = sorted(trait for trait in document.traits if trait.startswith("link:"))
+    links = sorted(trait for trait in document.traits if trait.startswith(LINK))
     identity = "\n".join([document.sender, words, *links]).encode(errors="replace")
     return blake2b(identity, digest_size=16).digest()
 

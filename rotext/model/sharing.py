@@ -11,11 +11,11 @@ from rotext.bayes.bags import Bags
 from rotext.bayes.forms import MARKERS, TRAIT
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
-from rotext.sources.traits import PERSONAL_KINDS
+from rotext.sources.traits import LINK, PERSONAL_KINDS
 
 _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 # A host may be a login or hold a customer's number.
-_HOSTS = tuple(map(trait_form, ("relay:", "link:")))
+_HOSTS = tuple(map(trait_form, ("relay:", LINK)))
 _SENDER = re.compile(f"\n{trait_form('from:')}(.*)")
 
 

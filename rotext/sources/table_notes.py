@@ -7,11 +7,11 @@ from itertools import chain, islice
 from rotext.document import Document
 from rotext.sources.columns import Columns, find_columns, title_columns
 from rotext.sources.options import Options
+from rotext.sources.table_header import ROWS_SEARCHED
 
 log = logging.getLogger(__name__)
 
 _OUR_VERDICTS = "rotext_label"
-_ROWS_SAMPLED = 50
 # How R, databases and pandas write a missing value. A label could be so named too.
 _MAYBE_MISSING = ("NA", "NULL", "\\N", "nan", "NaN", "<NA>")
 
@@ -19,7 +19,7 @@ _MAYBE_MISSING = ("NA", "NULL", "\\N", "nan", "NaN", "<NA>")
 def with_notes_on_columns(
     documents: Iterator[Document], name: str, options: Options
 ) -> Iterator[Document]:
-    first = list(islice(documents, _ROWS_SAMPLED))
+    first = list(islice(documents, ROWS_SEARCHED))
     if first and not (first[0].error or options.columns_needed):
         columns = find_columns(tuple(column for column, _ in first[0].row), options)
         for note in _doubts(columns, first, options):

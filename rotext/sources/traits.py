@@ -14,6 +14,7 @@ from rotext.romanian import fold
 from rotext.sources.body import Body
 from rotext.sources.headers import Headers, decode_header, mailbox
 
+LINK = "link:"
 PERSONAL_KINDS = ("from:", "from-name:", "to:", "attachment:", "origin:", "relay-word:")
 """The features that may name a person, which a shared model must not hold."""
 
@@ -170,7 +171,7 @@ def _origin(received: str) -> Traits:
 @lru_cache(_CACHED)
 def _link(host: str) -> Traits:
     host = fold(host).removeprefix("www.").rstrip(".")
-    return f"link:{host}", f"link-tld:{'ip' if host[-1:].isdigit() else host.rpartition('.')[2]}"
+    return LINK + host, f"link-tld:{'ip' if host[-1:].isdigit() else host.rpartition('.')[2]}"
 
 
 def _domain(address: str) -> str:

@@ -19,18 +19,21 @@ class Rescues:
         self._journal = journal
         self._junk = junk if junk and junk.stored else None
         self._headers = journal.seen_in_junk()
+        self._seen = set(self._headers.values())
         self._keys = self._listing()
 
     def enter(self, mails: Iterable[Mail]) -> None:
         """Writes down each rescued mail as filed, so that it counts as one that was moved back."""
-        seen = set(self._headers.values())
         found = [
             mail
             for mail in mails
-            if mail.fingerprint[:HALF] in seen and not self._journal.last_move(mail.fingerprint)
+            if mail.fingerprint[:HALF] in self._seen
+            and not self._journal.last_move(mail.fingerprint)
         ]
-        still_there = set(map(self._headers.get, self._listing() if found else ()))
-        if found and self._junk:
+        if not found:
+            return
+        still_there = set(map(self._headers.get, self._listing()))
+        if self._junk:  # Not if the listing has just been refused.
             self._journal.begin(
                 Move(NO_RUN, mail.fingerprint, "", mail.key, self._junk.stored, "", Stage.done)
                 for mail in found
