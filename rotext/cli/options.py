@@ -16,7 +16,7 @@ from rotext.model.settings import ANALYZERS, METHODS
 from rotext.paths import from_home
 
 if TYPE_CHECKING:
-    from rotext.sources.mail import Item
+    from rotext.sources.mail.message import Item
 
 # The reader cannot feed more, and each holds a cache of words.
 _MOST_WORKERS = 4

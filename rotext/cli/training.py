@@ -17,7 +17,7 @@ from rotext.progress import track
 
 if TYPE_CHECKING:
     from rotext.model.learning import Changes
-    from rotext.sources.mail import Item
+    from rotext.sources.mail.message import Item
 
 _LEARNED = "learned {learned}, moved {moved}, already known {unchanged}"
 

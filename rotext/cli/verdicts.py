@@ -17,7 +17,7 @@ from rotext.progress import track
 
 if TYPE_CHECKING:
     from rotext.model.prediction import Explanation, Prediction
-    from rotext.sources.mail import Item
+    from rotext.sources.mail.message import Item
 
 
 class _Outcome(Protocol):

@@ -22,7 +22,7 @@ from rotext.cli.verdicts import watched
 from rotext.model.batches import map_batches
 from rotext.romanian import Word, lemmatize
 from rotext.romanian.chunk_cache import ChunkCache
-from rotext.sources.mail import Item, load
+from rotext.sources.mail.message import Item, load
 
 _CHARACTERS_MEASURED = 5000
 _CHUNKS_A_RUN = 10_000

@@ -8,8 +8,8 @@ from itertools import takewhile
 
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
-from rotext.sources.folder_names import INBOX, is_archive
 from rotext.sources.labels import among
+from rotext.sources.mailboxes.folder_names import INBOX, is_archive
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from rotext.batching import batched_by_size
 from rotext.document import Document
-from rotext.sources.mail import Item, RawMail
+from rotext.sources.mail.message import Item, RawMail
 
 _BATCHES_WORTH_WORKERS = 4
 

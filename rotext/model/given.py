@@ -11,7 +11,7 @@ from rotext.document import Document
 from rotext.errors import UsageError
 from rotext.sources import RawMail, load, read
 from rotext.sources.inputs import Documents, unparsed
-from rotext.sources.mail import Item
+from rotext.sources.mail.message import Item
 
 if TYPE_CHECKING:
     from email.message import Message

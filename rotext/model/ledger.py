@@ -19,8 +19,8 @@ from rotext.model.glossary import Glossary
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
 from rotext.sources.inputs import note_skipped, unparsed
-from rotext.sources.mail import Item, RawMail, load
-from rotext.sources.traits import LINK
+from rotext.sources.mail.message import Item, RawMail, load
+from rotext.sources.mail.traits import LINK
 
 # Calibration has a number for each pair of labels.
 _MOST_LABELS = 1000

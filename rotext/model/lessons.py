@@ -14,8 +14,8 @@ from rotext.model.account import inbox_among, without_unfiled
 from rotext.model.learning import Keeper
 from rotext.model.ledger import Example
 from rotext.model.selection import each_once, gather
-from rotext.sources.folder_names import INBOX, is_archive
 from rotext.sources.labels import Spellings, among, label_key, means_ham, spam_among
+from rotext.sources.mailboxes.folder_names import INBOX, is_archive
 
 log = logging.getLogger(__name__)
 

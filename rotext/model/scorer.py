@@ -21,7 +21,7 @@ from rotext.model.ledger import Example, batched_bags
 from rotext.model.prediction import Explanation, Prediction, Share
 from rotext.model.reader import Reader, trait_form
 from rotext.model.settings import Settings
-from rotext.sources.mail import Item, load
+from rotext.sources.mail.message import Item, load
 
 
 class Assessment(NamedTuple):

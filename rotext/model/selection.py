@@ -12,7 +12,7 @@ from rotext.model.ledger import Example, as_examples, check_labels, refuse_too_m
 from rotext.model.settings import Settings
 from rotext.progress import track
 from rotext.sources.labels import Spellings, spam_among
-from rotext.sources.mail import Item
+from rotext.sources.mail.message import Item
 
 log = logging.getLogger(__name__)
 

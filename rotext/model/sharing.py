@@ -11,7 +11,7 @@ from rotext.bayes.bags import Bags
 from rotext.bayes.forms import MARKERS, TRAIT
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
-from rotext.sources.traits import LINK, PERSONAL_KINDS
+from rotext.sources.mail.traits import LINK, PERSONAL_KINDS
 
 _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 # A host may be a login or hold a customer's number.

@@ -2,6 +2,6 @@
 
 from rotext.sources.inputs import read, scan
 from rotext.sources.labels import label_key
-from rotext.sources.mail import RawMail, load, parse_mail
+from rotext.sources.mail.message import RawMail, load, parse_mail
 
 __all__ = ["RawMail", "label_key", "load", "parse_mail", "read", "scan"]

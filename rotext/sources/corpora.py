@@ -14,7 +14,7 @@ from rotext.paths import bundled
 from rotext.romanian import cache_folder
 from rotext.sources.files import scan_file
 from rotext.sources.folders import scan_folder
-from rotext.sources.mail import Item
+from rotext.sources.mail.message import Item
 from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)

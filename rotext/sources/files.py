@@ -10,11 +10,11 @@ from stat import S_ISREG
 from rotext.document import Document
 from rotext.errors import InputError
 from rotext.sources.charsets import decode_file, printable
-from rotext.sources.emlx import scan_emlx
 from rotext.sources.kinds import kind_of
 from rotext.sources.limits import MAX_TABLE_BYTES
-from rotext.sources.mail import Item, RawMail
-from rotext.sources.mbox import scan_mbox
+from rotext.sources.mail.message import Item, RawMail
+from rotext.sources.mailboxes.emlx import scan_emlx
+from rotext.sources.mailboxes.mbox import scan_mbox
 from rotext.sources.options import Options
 from rotext.sources.streams import open_chunks, read_whole, text_lines
 
@@ -54,7 +54,7 @@ def scan_stream(
     head, chunks = open_chunks(file)
     match kind or kind_of(head, name, options):
         case "mbox" if (options.labelled or options.label) and _TAKEOUT.match(head):
-            from rotext.sources.takeout import by_gmail_labels
+            from rotext.sources.mailboxes.takeout import by_gmail_labels
 
             yield from by_gmail_labels(scan_mbox(chunks, name, label), name, options.label)
         case "mbox":
@@ -64,24 +64,24 @@ def scan_stream(
         case "emlx":
             yield from scan_emlx(read_whole(chunks), name, label)
         case "delimited":  # A process for one mail is spared the imports of tables.
-            from rotext.sources.delimited import scan_delimited
+            from rotext.sources.tables.delimited import scan_delimited
 
             yield from scan_delimited(text_lines(chunks, name), name, label, options)
         case "json" | "json lines" as kind:
-            from rotext.sources.records import scan_json
+            from rotext.sources.tables.records import scan_json
 
             lines = text_lines(chunks, name)
             yield from scan_json(lines, name, label, options, kind == "json lines")
         case "fasttext":
-            from rotext.sources.fasttext import scan_fasttext
+            from rotext.sources.tables.fasttext import scan_fasttext
 
             yield from scan_fasttext(text_lines(chunks, name), name, label, options)
         case "workbook":
-            from rotext.sources.workbooks import scan_workbook
+            from rotext.sources.tables.workbooks import scan_workbook
 
             yield from scan_workbook(read_whole(chunks, MAX_TABLE_BYTES), name, label, options)
         case "html":
-            from rotext.sources.html import render
+            from rotext.sources.html.page import render
 
             yield Document(render(decode_file(read_whole(chunks))).text, label, name)
         case _:

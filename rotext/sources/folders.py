@@ -9,18 +9,19 @@ from pathlib import Path
 
 from rotext.document import Document
 from rotext.errors import InputError
-from rotext.sources import compression, maildir
+from rotext.sources import compression
 from rotext.sources.charsets import printable
 from rotext.sources.files import OwnOutputError, scan_file, unreadable
-from rotext.sources.folder_names import (
+from rotext.sources.kinds import KINDS, suffix_of
+from rotext.sources.mail.message import Item, with_label
+from rotext.sources.mailboxes import maildir
+from rotext.sources.mailboxes.folder_names import (
     as_label,
     folder_name,
     is_misplaced_spam,
     is_set_aside,
     spam_folders,
 )
-from rotext.sources.kinds import KINDS, suffix_of
-from rotext.sources.mail import Item, with_label
 from rotext.sources.options import Options
 from rotext.sources.strays import is_stray
 

@@ -10,7 +10,7 @@ from rotext.document import AccountLabel, Document
 from rotext.errors import InputError, UsageError
 from rotext.sources.kinds import STANDARD_INPUT
 from rotext.sources.labels import Spellings, label_key
-from rotext.sources.mail import Item, RawMail, load
+from rotext.sources.mail.message import Item, RawMail, load
 from rotext.sources.options import Options
 from rotext.sources.resolving import Source, resolve, with_numbers_picked
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from rotext.errors import InputError
 from rotext.sources import compression
-from rotext.sources.body import open_message
-from rotext.sources.emlx import LENGTH_LINE
 from rotext.sources.foreign import NOT_TEXT, OFFICE, ZIP, foreign_format, is_binary
-from rotext.sources.headers import MAIL_FIELDS
-from rotext.sources.mbox import is_mbox
+from rotext.sources.mail.body import open_message
+from rotext.sources.mail.headers import MAIL_FIELDS
+from rotext.sources.mailboxes.emlx import LENGTH_LINE
+from rotext.sources.mailboxes.mbox import is_mbox
 from rotext.sources.options import Options
 from rotext.sources.streams import open_chunks, text_lines
 
@@ -102,7 +102,7 @@ def _is_mail(head: bytes) -> bool:
 
 
 def _unnamed_kind(head: bytes, options: Options) -> str:
-    from rotext.sources.delimited import is_delimited
+    from rotext.sources.tables.delimited import is_delimited
 
     if _JSON_START.match(head):
         return "json"

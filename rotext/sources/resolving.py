@@ -18,7 +18,7 @@ from rotext.paths import DENIED, from_home, is_denied
 from rotext.sources.charsets import printable
 from rotext.sources.files import scan_file, scan_stream
 from rotext.sources.kinds import STANDARD_INPUT
-from rotext.sources.mail import Item
+from rotext.sources.mail.message import Item
 from rotext.sources.options import Options
 
 _NUMBERED = re.compile(r"(.+):(\d+)")
@@ -60,10 +60,10 @@ def _find(given: str) -> Source | None:
     if given == STANDARD_INPUT:
         return Source(given, _scan_standard_input)
     if given.lower().startswith("imap"):
-        from rotext.sources.imap_address import ask_password, parse_address
+        from rotext.sources.mailboxes.imap_address import ask_password, parse_address
 
         if address := parse_address(given):
-            from rotext.sources.imap import scan_imap
+            from rotext.sources.mailboxes.imap import scan_imap
 
             password = ask_password(address)
             return Source(

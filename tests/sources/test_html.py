@@ -1,7 +1,7 @@
 import pytest
 
-from rotext.sources.html import render
-from rotext.sources.html_stretches import parse_stretches
+from rotext.sources.html.page import render
+from rotext.sources.html.stretches import parse_stretches
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,9 @@ import pytest
 
 from rotext.document import SpamLabel
 from rotext.errors import InputError, UsageError
-from rotext.sources import RawMail, label_key, load, maildir, read, scan
-from rotext.sources.folder_names import folder_name
+from rotext.sources import RawMail, label_key, load, read, scan
+from rotext.sources.mailboxes import maildir
+from rotext.sources.mailboxes.folder_names import folder_name
 
 
 def mail(text):

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from imapclient import imap_utf7
 
-from rotext.sources.folder_names import Folder
-from rotext.sources.imap_session import INBOX_FOLDER, Session
-from rotext.sources.mail import Item
+from rotext.sources.mail.message import Item
+from rotext.sources.mailboxes.folder_names import Folder
+from rotext.sources.mailboxes.imap_session import INBOX_FOLDER, Session
 
 log = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from rotext.document import Document
-from rotext.sources.body import open_message
-from rotext.sources.folder_names import Folder
-from rotext.sources.mail import Item, RawMail, load
+from rotext.sources.mail.body import open_message
+from rotext.sources.mail.message import Item, RawMail, load
+from rotext.sources.mailboxes.folder_names import Folder
 
 # Mail programs add and rewrite other fields. The top Received line tells two deliveries apart.
 _LASTING_FIELDS = ("received", "message-id", "date", "from", "to", "subject")

@@ -16,11 +16,11 @@ from rotext.delivery.sorting.keywords import carry_keywords
 from rotext.delivery.sorting.ownership import make_file, make_folder
 from rotext.document import Document
 from rotext.errors import InputError, RefusedError, UsageError
-from rotext.sources import maildir
 from rotext.sources.charsets import printable
 from rotext.sources.files import unreadable
-from rotext.sources.folder_names import INBOX, Folder, is_set_aside, is_shifted
-from rotext.sources.mail import Item, RawMail
+from rotext.sources.mail.message import Item, RawMail
+from rotext.sources.mailboxes import maildir
+from rotext.sources.mailboxes.folder_names import INBOX, Folder, is_set_aside, is_shifted
 from rotext.sources.streams import open_chunks, read_whole
 
 _FLAGS = re.compile(r"([:;!]2,)([A-Za-z]*)$")

@@ -8,8 +8,8 @@ from rotext.batching import batched_by_size
 from rotext.delivery.sorting.journal import Journal, Move, Stage, open_journal
 from rotext.delivery.sorting.mailbox import HALF, Mail, Mailbox, fingerprint_of
 from rotext.errors import RefusedError
-from rotext.sources.folder_names import Folder
-from rotext.sources.imap_session import MAILS_AT_ONCE
+from rotext.sources.mailboxes.folder_names import Folder
+from rotext.sources.mailboxes.imap_session import MAILS_AT_ONCE
 
 
 def batches(mails: Iterable[Mail]) -> Iterator[list[Mail]]:

@@ -10,8 +10,8 @@ from rotext.delivery.sorting.mailbox import Mailbox
 from rotext.delivery.sorting.maildir import MaildirMailbox
 from rotext.errors import UsageError
 from rotext.paths import from_home
-from rotext.sources.imap_address import ask_password, parse_address
-from rotext.sources.imap_session import Session
+from rotext.sources.mailboxes.imap_address import ask_password, parse_address
+from rotext.sources.mailboxes.imap_session import Session
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from contextlib import suppress
 from rotext.delivery.sorting.journal import NO_RUN, Journal, Move, Stage
 from rotext.delivery.sorting.mailbox import HALF, Mail, Mailbox, fingerprint_of
 from rotext.errors import RefusedError
-from rotext.sources.folder_names import Folder
+from rotext.sources.mailboxes.folder_names import Folder
 
 _NEWEST = 1000
 

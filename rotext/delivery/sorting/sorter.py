@@ -14,7 +14,7 @@ from rotext.delivery.sorting.mover import Mover, batches, grouped
 from rotext.delivery.sorting.rescues import Rescues
 from rotext.errors import ModelError, RefusedError
 from rotext.model.classifier import Classifier
-from rotext.sources.folder_names import Folder
+from rotext.sources.mailboxes.folder_names import Folder
 
 log = logging.getLogger(__name__)
 

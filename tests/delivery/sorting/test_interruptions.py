@@ -12,7 +12,7 @@ import pytest
 
 from rotext.delivery.sorting import Sorter, open_mailbox
 from rotext.errors import InputError
-from rotext.sources.imap_session import INBOX_FOLDER
+from rotext.sources.mailboxes.imap_session import INBOX_FOLDER
 
 
 def killed_at(moment, work):

@@ -3,7 +3,7 @@
 import pytest
 
 import rotext
-from rotext.sources import imap_session
+from rotext.sources.mailboxes import imap_session
 
 
 @pytest.mark.parametrize(("kind", "nested"), [("full", "Acte/2027"), ("dotted", "Acte.2027")])

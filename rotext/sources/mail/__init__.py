@@ -1,0 +1,1 @@
+"""One mail: its MIME parts, its visible text and its header features."""

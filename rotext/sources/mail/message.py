@@ -1,0 +1,88 @@
+"""One mail, from its bytes to a Document."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from rotext.document import Document
+from rotext.errors import InputError
+from rotext.romanian import with_lost_letters
+from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
+from rotext.sources.mail.body import open_message, read_body, subject_of
+from rotext.sources.mail.headers import MAIL_FIELDS
+from rotext.sources.mail.mime import Part
+from rotext.sources.mail.traits import folded_mailbox, traits_of
+
+# A stranger could make every word a new guess, which is slow.
+_LONGEST_RESTORED = 50_000
+
+
+class RawMail(NamedTuple):
+    """A mail that has been found but not parsed: cheap to send to another process."""
+
+    raw: bytes
+    id: str = ""
+    label: str | None = None
+
+
+Item = Document | RawMail
+
+
+def parse_mail(raw: bytes, id: str = "", label: str | None = None, dated: bool = True) -> Document:
+    """Read one mail, however damaged. Raises InputError only past a limit."""
+    if len(raw) > MAX_MESSAGE_BYTES:
+        raise too_large()
+    message = _without_report(_opened(raw))
+    headers, body = message.headers, read_body(message)
+    name, sender = folded_mailbox(headers.raw("from"))
+    subject, text = _restored(subject_of(headers), body.text)
+    return Document(
+        text,
+        label,
+        id,
+        subject=subject,
+        sender=sender,
+        traits=traits_of(headers, body, name, sender),
+        date=headers.date() if dated else None,
+    )
+
+
+def load(item: Item, dated: bool = True) -> Document:
+    """The Document for something that `scan` found. One that cannot be read has `error` set.
+
+    Scoring needs no date, and saves the time of parsing it.
+    """
+    if isinstance(item, Document):
+        return item
+    try:
+        return parse_mail(*item, dated)
+    except InputError as error:
+        return Document("", item.label, item.id, error=str(error))
+
+
+def with_label(item: Item, label: str | None) -> Item:
+    return item._replace(label=label) if isinstance(item, RawMail) else replace(item, label=label)
+
+
+def _opened(raw: bytes) -> Part:
+    """A text that begins like `Felicitări: ...` has no header, and is all body."""
+    message = open_message(raw)
+    names = message.headers.names
+    known = (name in MAIL_FIELDS or name.startswith(("x-", "content-")) for name in names)
+    is_mail = not names or raw.startswith(b"From ") or any(known)
+    return message if is_mail else Part(b"\n" + raw)
+
+
+def _restored(subject: str, text: str) -> tuple[str, str]:
+    """Together, as a subject is too short to show that it has lost letters."""
+    if len(subject) + len(text) <= _LONGEST_RESTORED:
+        subject, _, text = with_lost_letters(f"{subject}\n{text}").partition("\n")
+    return subject, text
+
+
+def _without_report(message: Part) -> Part:
+    """The original of a mail that SpamAssassin wrapped in its report, which is a verdict."""
+    if message.type == "multipart/mixed" and message.headers.raw("x-spam-flag").upper() == "YES":
+        for part in message.children():
+            if part.headers.parameters("content-type").get("x-spam-type") == "original":
+                return open_message(part.content())
+    return message

@@ -1,0 +1,186 @@
+"""A mail's header and structure features.
+
+Only what is named here becomes a feature. No verdict, folder, charset or transfer encoding is:
+the first two give the label away, and the others change with the spelling of the text.
+
+Senders, programs and relays come again and again, so what each brings is cached.
+"""
+
+import re
+from functools import lru_cache
+from itertools import chain
+
+from rotext.romanian import fold
+from rotext.sources.mail.body import Body
+from rotext.sources.mail.headers import Headers, decode_header, mailbox
+
+LINK = "link:"
+PERSONAL_KINDS = ("from:", "from-name:", "to:", "attachment:", "origin:", "relay-word:")
+"""The features that may name a person, which a shared model must not hold."""
+
+_MICROSOFT_FIELDS = ("x-mimeole", "x-priority", "x-msmail-priority", "importance")
+# Which of these a mail has tells which program wrote it.
+_TELLING_FIELDS = {
+    name: f"has:{name}"
+    for name in (
+        *("from", "to", "cc", "subject", "date", "message-id", "reply-to", "sender", "errors-to"),
+        *("in-reply-to", "references", "list-id", "list-unsubscribe", "precedence", "organization"),
+        *("thread-index", "user-agent", "x-mailer", "x-originating-ip", *_MICROSOFT_FIELDS),
+    )
+}
+_WORD = re.compile(r"[^\W\d_]{2,30}")
+_URL_HOST = re.compile(r"://(?:[^\s/@]{0,100}+@)?([\w.-]{1,253}+)")
+_WWW_HOST = re.compile(r"\.(?<=[wW]{3}\.)([\w.-]{1,249}+)")
+_LIST_ID = re.compile(r"<([^<>]++)>")
+_RELAY_SEPARATORS = bytes.maketrans(b"()[]<>=,:/", b" " * 10)
+_SHAPES = bytes.maketrans(b"0123456789abcdefghijklmnopqrstuvwxyz", b"0" * 10 + b"a" * 26)
+_LONGEST_FIELD = 300
+_LONGEST_MAILER = 40
+_MOST_RELAYS = 20
+_CACHED = 4096
+
+Traits = tuple[str, ...]
+
+
+def traits_of(headers: Headers, body: Body, name: str, sender: str) -> Traits:
+    """The distinct features of a mail, each a folded `kind:value`. Its sender comes folded."""
+    raw = headers.raw
+    relays = list(map(_without_id_and_time, headers.every("received")[-_MOST_RELAYS:]))
+    linked = " ".join([body.text, *body.links])
+    hosts = dict.fromkeys(_URL_HOST.findall(linked) + _WWW_HOST.findall(linked))
+    mailer = raw("x-mailer") or raw("user-agent")
+    microsoft = tuple(filter(headers.__contains__, _MICROSOFT_FIELDS))
+    traits = [
+        *_sender(name, sender),
+        *_recipients(raw("to"), raw("cc"), sender),
+        *filter(None, map(_TELLING_FIELDS.get, headers.names)),
+        *_program(mailer[:_LONGEST_FIELD], raw("x-mimeole")[:_LONGEST_FIELD], microsoft),
+        *_date(raw("date")[:_LONGEST_FIELD]),
+        *_list(raw("list-id")[:_LONGEST_FIELD]),
+        *chain.from_iterable(map(_relay, relays)),
+        *_origin(relays[-1] if relays else ""),
+        *chain.from_iterable(map(_link, hosts)),
+    ]
+    # Honest mail tends to stay within its sender's site.
+    if site := _site(_domain(sender)):
+        for trait, text in (
+            ("own-site:id", raw("message-id")),
+            ("own-site:relay", " ".join(relays)),
+            ("own-site:link", " ".join(hosts)),
+        ):
+            if site in text.lower():
+                traits.append(trait)
+        if "reply-to" in headers and site not in raw("reply-to").lower():
+            traits.append("reply-to:other-site")
+    for filename, media_type in body.attachments:
+        traits += [f"attachment-type:{fold(media_type)}", *_words("attachment", filename)]
+    if body.hidden:
+        traits.append("html:hidden-text")
+    return tuple(dict.fromkeys(traits))
+
+
+def folded_mailbox(value: str) -> tuple[str, str]:
+    """A folded name and address. A long field is read whole, but not kept."""
+    read = _cached_mailbox if len(value) <= _LONGEST_FIELD else _cached_mailbox.__wrapped__
+    return read(value)
+
+
+@lru_cache(_CACHED)
+def _cached_mailbox(value: str) -> tuple[str, str]:
+    name, address = mailbox(value)
+    return fold(name[:_LONGEST_FIELD]), fold(address[:_LONGEST_FIELD])
+
+
+@lru_cache(_CACHED)
+def _sender(name: str, address: str) -> Traits:
+    words = _words("from-name", name)
+    if not address:
+        return ("from:none", *words)
+    return (
+        f"from:{address}",
+        f"from-domain:{_domain(address)}",
+        f"from-tld:{_domain(address).rpartition('.')[2]}",
+        f"from-name-words:{min(len(words), 3)}",
+        *words,
+    )
+
+
+def _recipients(to: str, cc: str, sender: str) -> list[str]:
+    count = to.count("@") + cc.count("@")
+    traits = [f"recipients:{1 << count.bit_length() >> 1}+"]
+    if first := folded_mailbox(to)[1]:
+        traits += [f"to:{first}", f"to-domain:{_domain(first)}"]
+    return [*traits, "to-self:yes"] if first and first == sender else traits
+
+
+@lru_cache(_CACHED)
+def _program(mailer: str, library: str, fields: tuple[str, ...]) -> Traits:
+    """Spam that claims to be from a well-known program seldom has all that program's fields."""
+    mailer = fold(decode_header(mailer))[:_LONGEST_MAILER]
+    return (
+        f"mailer:{mailer or 'none'}",
+        f"mailer-fields:{' '.join([*_WORD.findall(mailer)[:2], *fields]) or 'none'}",
+        f"mimeole:{fold(decode_header(library)) or 'none'}",
+    )
+
+
+def _date(date: str) -> list[str]:
+    """How the date is written, and never the date itself."""
+    words = date.lower().split()
+    shape = " ".join(words).encode("ascii", "ignore").translate(_SHAPES).decode()
+    return [f"date-shape:{shape}", *[f"date-zone:{zone}" for zone in words[5:6]]]
+
+
+@lru_cache(_CACHED)
+def _list(list_id: str) -> Traits:
+    name = found[1] if (found := _LIST_ID.search(list_id)) else list_id
+    return (f"list:{fold(decode_header(name))}",) if name else ()
+
+
+def _without_id_and_time(received: str) -> str:
+    words = received[:_LONGEST_FIELD].partition(";")[0].lower().split()
+    if "id" in words[:-1]:
+        del words[words.index("id") + 1]
+    return " ".join(words)
+
+
+@lru_cache(_CACHED)
+def _relay(received: str) -> Traits:
+    words = fold(received).encode().translate(_RELAY_SEPARATORS).decode().split()
+    return tuple(chain.from_iterable(map(_relay_word, words)))
+
+
+@lru_cache(_CACHED)
+def _relay_word(word: str) -> Traits:
+    """A host, a network, or one of the software's own words."""
+    if word.isalpha():
+        return (f"relay-word:{word}",)
+    parts = word.split(".")
+    if len(parts) == 4 and parts[3].isdigit():
+        return f"relay-net:{parts[0]}", f"relay-net:{parts[0]}.{parts[1]}"
+    if len(parts) > 1 and parts[-1].isalpha() and "@" not in word:
+        return f"relay:{word}", f"relay:{_site(word)}"
+    return ()
+
+
+@lru_cache(_CACHED)
+def _origin(received: str) -> Traits:
+    return tuple(_words("origin", received))
+
+
+@lru_cache(_CACHED)
+def _link(host: str) -> Traits:
+    host = fold(host).removeprefix("www.").rstrip(".")
+    return LINK + host, f"link-tld:{'ip' if host[-1:].isdigit() else host.rpartition('.')[2]}"
+
+
+def _domain(address: str) -> str:
+    return address.rpartition("@")[2] if "@" in address else ""
+
+
+def _site(host: str) -> str:
+    return ".".join(host.split(".")[-2:])
+
+
+def _words(kind: str, text: str) -> list[str]:
+    return [f"{kind}:{word}" for word in _WORD.findall(fold(text[:_LONGEST_FIELD]))]

@@ -1,0 +1,1 @@
+"""Where mail is kept: mbox files, Maildirs and IMAP accounts, and their folders."""

@@ -1,0 +1,80 @@
+"""An IMAP account as a source, with its folders as labels."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from functools import lru_cache
+
+from rotext.document import Document
+from rotext.errors import InputError, RefusedError
+from rotext.sources.labels import label_key
+from rotext.sources.mail.message import Item, with_label
+from rotext.sources.mailboxes.folder_names import (
+    Folder,
+    as_label,
+    folder_name,
+    is_misplaced_spam,
+    spam_folders,
+)
+from rotext.sources.mailboxes.imap_address import Address
+from rotext.sources.mailboxes.imap_session import Session
+from rotext.sources.options import Options
+
+log = logging.getLogger(__name__)
+
+_SEPARATOR = re.compile(r"[./\\]")
+
+
+def scan_imap(address: Address, password: str, options: Options) -> Iterator[Item]:
+    """The mail of the folder in the address, or else of all but Trash, Sent and the like."""
+    with closing(Session(address, password)) as session:
+        folders = session.folders()
+        spam = spam_among_folders(folders)
+        for folder in _chosen(folders, address, options.label, spam):
+            is_asked_for = address.folder and folder.name not in spam
+            yield from _scan(session, folder, as_label(folder.name, None if is_asked_for else spam))
+
+
+def spam_among_folders(folders: list[Folder]) -> list[str]:
+    """Their names, those that the server marks first."""
+    usable = [folder for folder in folders if not folder.is_set_aside]
+    return spam_folders([f.name for f in usable], [f.name for f in usable if f.is_junk])
+
+
+def find_folder(folders: list[Folder], name: str) -> Folder | None:
+    """The folder with that name or, failing that, with another spelling or separator."""
+    alike = [folder for folder in folders if _levels(folder.name) == _levels(name)]
+    return min(alike, key=lambda folder: folder.name != name, default=None)
+
+
+@lru_cache(maxsize=4096)
+def _levels(name: str) -> list[str]:
+    return _SEPARATOR.split(label_key(name))
+
+
+def _chosen(
+    folders: list[Folder], address: Address, label: str | None, spam: list[str]
+) -> list[Folder]:
+    if address.folder:
+        if folder := find_folder(folders, folder_name(address.folder)):
+            return [folder]
+        raise InputError(f"no such folder; use one of {', '.join(f.name for f in folders)}")
+    chosen = []
+    for folder in folders:
+        if folder.is_set_aside or is_misplaced_spam(folder.name, label, spam):
+            log.warning("%s/%s: left out; name it as an input to read it", address, folder.name)
+        else:
+            chosen.append(folder)
+    return chosen
+
+
+def _scan(session: Session, folder: Folder, label: str) -> Iterator[Item]:
+    try:
+        status = session.select(folder)
+        uids = session.uids(status[b"EXISTS"])
+    except RefusedError as error:
+        yield Document("", label, f"{session.address.account}/{folder.name}", error=str(error))
+        return
+    for _, item in session.mails(folder, status[b"UIDVALIDITY"], uids):
+        yield with_label(item, label)

@@ -1,0 +1,1 @@
+"""CSV, workbooks, JSON and fastText files, as a Document for each row."""
