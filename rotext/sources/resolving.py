@@ -59,7 +59,7 @@ def _matches(given: str) -> list[Source]:
 def _find(given: str) -> Source | None:
     if given == STANDARD_INPUT:
         return Source(given, _scan_standard_input)
-    if given.lower().startswith("imap"):
+    if given.lstrip().lower().startswith("imap"):
         from rotext.sources.mailboxes.imap_address import ask_password, parse_address
 
         if address := parse_address(given):

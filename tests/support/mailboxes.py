@@ -104,7 +104,7 @@ class Account(Box):
         self.address = f"imaps://{self.user}@127.0.0.1:{server.port}"
         self._prefix = "INBOX." if kind == "dotted" else ""
         self.connect()
-        assert self.client.has_capability("MOVE") == (kind not in ("no-move", "bare"))
+        assert self.client.has_capability("MOVE") == (not kind.startswith(("no-move", "bare")))
         assert self.client.has_capability("UIDPLUS") == (kind != "bare")
         self.create("Facturi")
         self.create("Bancă")
@@ -124,6 +124,11 @@ class Account(Box):
     def put(self, raw, folder="Inbox", flags=""):
         self.client.append(self.stored(folder), raw, [f for c, f in self.FLAGS if c in flags])
         return raw
+
+    def allow(self, folder, rights):
+        """On an account with access control lists."""
+        path = self.root / ("" if folder == "Inbox" else f".{folder}") / "dovecot-acl"
+        path.write_text(f"owner {rights}\n")
 
     def uid(self, raw, folder):
         self.client.select_folder(self.stored(folder))

@@ -7,11 +7,13 @@ from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 
-from imapclient import imap_utf7
+from imapclient import DELETED, imap_utf7
 
+from rotext.errors import RefusedError
 from rotext.sources.mail.message import Item
 from rotext.sources.mailboxes.folder_names import Folder
-from rotext.sources.mailboxes.imap_session import INBOX_FOLDER, Session
+from rotext.sources.mailboxes.imap_listing import INBOX_FOLDER
+from rotext.sources.mailboxes.imap_session import Session
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +40,7 @@ class ImapMailbox:
         return path
 
     def create(self, name: str) -> Folder:
-        folder = Folder(name, self._session.prefixes()[0] + imap_utf7.encode(name).decode())
+        folder = Folder(name, self._session.namespaces().own[0] + imap_utf7.encode(name).decode())
         with self._session.talking() as client:
             # Many mail programs show only subscribed folders.
             client.create_folder(folder.stored)
@@ -59,6 +61,9 @@ class ImapMailbox:
         first = int(mark.removeprefix(prefix)) if mark.startswith(prefix) else 1
         return [f"{prefix}{uid}" for uid in self._session.uids(status[b"EXISTS"], first)]
 
+    def is_renumbered(self, folder: Folder, key: str) -> bool:
+        return bool(_numbers([key])[0] != self._session.select(folder)[b"UIDVALIDITY"])
+
     def fetch(
         self, folder: Folder, keys: Sequence[str], header_only: bool = False
     ) -> Iterator[tuple[str, Item]]:
@@ -70,11 +75,14 @@ class ImapMailbox:
 
     def move(self, source: Folder, keys: Sequence[str], destination: Folder) -> None:
         validity, uids = _numbers(keys)
-        self._session.select(source, validity, write=True)
+        status = self._session.select(source, validity, write=True)
         with self._session.talking() as client:
             if client.has_capability("MOVE"):
                 client.move(uids, destination.stored)
                 return
+            # A server may answer OK to a flag that it does not keep.
+            if DELETED.lower() not in map(bytes.lower, status.get(b"PERMANENTFLAGS", [DELETED])):
+                raise RefusedError(f"no mail may be taken from {source.name}; ask for that right")
             client.copy(uids, destination.stored)
         self.finish_move(source, keys)
 

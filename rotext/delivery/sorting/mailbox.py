@@ -37,6 +37,9 @@ class Mailbox(Protocol):
     def keys(self, folder: Folder, mark: str = "") -> list[str]:
         """Oldest first, without the mail that is flagged as deleted."""
 
+    def is_renumbered(self, folder: Folder, key: str) -> bool:
+        """Whether all the folder's mail has got new keys since it had this one."""
+
     def fetch(
         self, folder: Folder, keys: Sequence[str], header_only: bool = False
     ) -> Iterator[tuple[str, Item]]:

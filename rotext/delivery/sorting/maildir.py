@@ -78,6 +78,9 @@ class MaildirMailbox:
     def keys(self, folder: Folder, mark: str = "") -> list[str]:
         return list(self._files(folder))
 
+    def is_renumbered(self, folder: Folder, key: str) -> bool:
+        return False
+
     def fetch(
         self, folder: Folder, keys: Sequence[str], header_only: bool = False
     ) -> Iterator[tuple[str, Item]]:

@@ -1,5 +1,6 @@
 """Moves mail under the journal, so that a move cut short is finished and never made twice."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from rotext.delivery.sorting.mailbox import HALF, Mail, Mailbox, fingerprint_of
 from rotext.errors import RefusedError
 from rotext.sources.mailboxes.folder_names import Folder
 from rotext.sources.mailboxes.imap_session import MAILS_AT_ONCE
+
+log = logging.getLogger(__name__)
 
 
 def batches(mails: Iterable[Mail]) -> Iterator[list[Mail]]:
@@ -31,6 +34,7 @@ class Mover:
         self._fingerprints: dict[tuple[str, str], bytes] = {}
         self.folders: dict[str, Folder] = {}
         """By their stored names, as of the last `turn`."""
+        self.unreadable: set[Folder] = set()
 
     @contextmanager
     def turn(self) -> Iterator[Journal]:
@@ -67,19 +71,33 @@ class Mover:
 
     def locate(self, moves: Iterable[Move]) -> dict[Move, str]:
         """The key of each mail that is where its move took it. A mail answers for one move."""
-        located = {}
+        located: dict[tuple[str, str], Move] = {}
         for (stored, mark), group in grouped(moves, lambda m: (m.destination, m.mark)).items():
-            if not (folder := self.folders.get(stored)):
-                continue
-            keys = [k for k in self._mailbox.keys(folder, mark) if (stored, k) not in located]
-            copies = self._copies(folder, keys, {move.fingerprint for move in group})
-            for move in group:
-                if move.fingerprint and (alike := copies.get(move.fingerprint)):
-                    # A Maildir keeps the key; on IMAP, ours is the first to arrive after the mark.
-                    key = move.key if move.key in alike else alike[0]
-                    alike.remove(key)
-                    located[stored, key] = move
+            if folder := self.folders.get(stored):
+                keys = [key for key in self._keys(folder, mark) if (stored, key) not in located]
+                located |= {(stored, k): move for move, k in self._find(group, folder, keys)}
         return {move: key for (_, key), move in located.items()}
+
+    def _keys(self, folder: Folder, mark: str = "") -> list[str]:
+        """One folder that cannot be read must not stop the sorting into the others."""
+        try:
+            return self._mailbox.keys(folder, mark)
+        except RefusedError as error:
+            if folder not in self.unreadable:
+                log.warning("%s cannot be read: %s", folder.name, error)
+            self.unreadable.add(folder)
+            return []
+
+    def _find(
+        self, moves: list[Move], folder: Folder, keys: list[str]
+    ) -> Iterator[tuple[Move, str]]:
+        copies = self._copies(folder, keys, {move.fingerprint for move in moves})
+        for move in moves:
+            if move.fingerprint and (alike := copies.get(move.fingerprint)):
+                # A Maildir keeps the key; on IMAP, ours is the first to arrive after the mark.
+                key = move.key if move.key in alike else alike[0]
+                alike.remove(key)
+                yield move, key
 
     def _copies(
         self, folder: Folder, keys: list[str], wanted: set[bytes]
@@ -97,15 +115,33 @@ class Mover:
 
     def _settle(self, journal: Journal, moves: list[Move]) -> list[Move]:
         """Looks at how far the moves got, and returns those that happened."""
-        arrived = self.locate(moves)
+        arrived, moved = self.locate(moves), []
         for stored, group in grouped(moves, lambda move: move.source).items():
             source = self.folders.get(stored)
-            present = set(self._mailbox.keys(source) if source else ())
-            in_both = [move.key for move in group if move in arrived and move.key in present]
-            if source and in_both and self._apply:
-                self._mailbox.finish_move(source, in_both)
-            missing = [move for move in group if move not in arrived]
-            journal.cancel(move for move in missing if move.key in present)
-            journal.advance((move for move in missing if move.key not in present), Stage.closed)
-        journal.advance(arrived, Stage.done)
-        return list(arrived)
+            originals = self._originals(group, source) if source else {}
+            in_both = {move: key for move, key in originals.items() if move in arrived}
+            is_stuck = source and in_both and not self._finish(source, list(in_both.values()))
+            done = [m for m in group if m in arrived and not (is_stuck and m in in_both)]
+            never_left = originals.keys() - arrived
+            journal.cancel(never_left)
+            journal.advance(done, Stage.done)
+            journal.advance(set(group).difference(done, never_left), Stage.closed)
+            moved += done
+        return moved
+
+    def _originals(self, moves: list[Move], source: Folder) -> dict[Move, str]:
+        """The key of each mail that is still where its move found it."""
+        keys = self._keys(source)
+        if keys and self._mailbox.is_renumbered(source, moves[0].key):
+            return dict(self._find(moves, source, keys))
+        present = set(keys)
+        return {move: move.key for move in moves if move.key in present}
+
+    def _finish(self, source: Folder, keys: list[str]) -> bool:
+        try:
+            if self._apply:
+                self._mailbox.finish_move(source, keys)
+        except RefusedError as error:
+            log.warning("mails that were copied stay in %s as well: %s", source.name, error)
+            return False
+        return True

@@ -44,6 +44,8 @@ class Sorter:
         self._run: int | None = None
         self._seen: dict[str, float] = {}
         """The keys that later passes skip, and until when."""
+        self._unreadable: set[str] = set()
+        """Tried again from time to time, but reported once."""
         self._twins: dict[str, Mail] = {}
         self._rescued = 0
 
@@ -83,7 +85,10 @@ class Sorter:
         for mail in mails:
             move = journal.last_move(mail.fingerprint)
             if mail.document.error:
-                yield self._stay(mail, mail.document.error)
+                stay = self._stay(mail, mail.document.error, _RETRY_SECONDS)
+                if mail.key not in self._unreadable:
+                    self._unreadable.add(mail.key)
+                    yield stay
             elif not move or (self._again and move.is_undo):
                 new.append(mail)
             elif not move.is_undo and move.stage == Stage.done:

@@ -18,12 +18,16 @@ def undo(mailbox: Mailbox, apply: bool = False) -> Iterator[Decision]:
     with mover.turn() as journal:
         if not (moves := journal.last_run()):
             return
-        keys = mover.locate(move for move in moves if move.stage == Stage.done)
+        done = [move for move in moves if move.stage == Stage.done]
+        keys = mover.locate(done)
+        # Gmail gives no new number to a mail that had the folder's label already.
+        if anywhere := [move._replace(mark="") for move in done if move not in keys]:
+            keys = mover.locate([*keys, *anywhere])
         if gone := len(moves) - len(keys):
             log.warning("mails of the run that are no longer where it filed them: %d", gone)
         if missing := sorted({move.destination for move in moves} - mover.folders.keys()):
             log.warning("folders of the run that are renamed or deleted: %s", quote_names(missing))
-        is_complete = True
+        is_complete = not mover.unreadable
         for stored, group in grouped(keys, lambda move: move.destination).items():
             folder = mover.folders[stored]
             for mails in batches(read_mails(mailbox, folder, [keys[move] for move in group])):

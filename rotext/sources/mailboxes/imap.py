@@ -43,9 +43,9 @@ def spam_among_folders(folders: list[Folder]) -> list[str]:
 
 
 def find_folder(folders: list[Folder], name: str) -> Folder | None:
-    """The folder with that name or, failing that, with another spelling or separator."""
+    """The folder with that name in any spelling: the user's own first, then the exact one."""
     alike = [folder for folder in folders if _levels(folder.name) == _levels(name)]
-    return min(alike, key=lambda folder: folder.name != name, default=None)
+    return min(alike, key=lambda f: (f.is_set_aside, f.name != name), default=None)
 
 
 @lru_cache(maxsize=4096)
@@ -57,8 +57,9 @@ def _chosen(
     folders: list[Folder], address: Address, label: str | None, spam: list[str]
 ) -> list[Folder]:
     if address.folder:
-        if folder := find_folder(folders, folder_name(address.folder)):
-            return [folder]
+        for name in (address.folder, folder_name(address.folder)):
+            if folder := find_folder(folders, name):
+                return [folder]
         raise InputError(f"no such folder; use one of {', '.join(f.name for f in folders)}")
     chosen = []
     for folder in folders:

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from rotext.errors import InputError, UsageError
 from rotext.paths import from_home
 
-_SCHEME = re.compile(r"imap(s?):/+", re.I)
+_SCHEME = re.compile(r"\s*imap(s?):(?:/+|(?=.*@))", re.I)
 _ADDRESS = re.compile(
     r"(?P<user>[^/]+)@(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>[0-9]{1,5}))?"
     r"(?:/(?P<folder>.*))?",
@@ -60,7 +60,8 @@ def parse_address(given: str) -> Address | None:
 
 def ask_password(address: Address) -> str:
     """From the environment, else the first line of the file that it names, else the terminal."""
-    if password := os.environ.get("ROTEXT_IMAP_PASSWORD"):
+    # A file of settings that was saved on Windows leaves a carriage return.
+    if password := os.environ.get("ROTEXT_IMAP_PASSWORD", "").rstrip("\r\n"):
         return password
     if name := os.environ.get("ROTEXT_IMAP_PASSWORD_FILE"):
         return _first_line(Path(from_home(name)))

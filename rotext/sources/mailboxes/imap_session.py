@@ -16,21 +16,22 @@ from rotext.document import Document
 from rotext.errors import CutShortError, InputError, RefusedError
 from rotext.sources.limits import MAX_MESSAGE_BYTES, MEGABYTE, too_large
 from rotext.sources.mail.message import Item, RawMail
-from rotext.sources.mailboxes.folder_names import INBOX, Folder, folder_name, is_set_aside
+from rotext.sources.mailboxes.folder_names import Folder
 from rotext.sources.mailboxes.imap_address import PASSWORD_SOURCES, Address, typed_password
+from rotext.sources.mailboxes.imap_listing import Namespaces, folders_of
 
 _TIMEOUT = SocketTimeout(connect=20, read=120)
 # Servers limit the length of a command, and imaplib that of a reply.
 MAILS_AT_ONCE = 500
 _SEARCHED_AT_ONCE = 50_000
 _BYTES_AT_ONCE = 8 * MEGABYTE
+# So many mails at once are not all damaged.
+_FEWEST_FOR_AN_OUTAGE = 5
+_PASSING = re.compile(r"\[(?:UNAVAILABLE|INUSE|LIMIT)\]|too many", re.I)
 _UNREADABLE = "the server cannot read it; tell its administrator"
 _SHOWN_AS_BYTES = re.compile(r"""\bb(['"])(.*)\1""")
-_NOT_A_FOLDER = {b"\\noselect", b"\\nonexistent"}
-_SET_ASIDE = {b"\\trash", b"\\drafts", b"\\sent", b"\\all", b"\\flagged", b"\\important"}
 
-
-INBOX_FOLDER = Folder(INBOX, "INBOX")
+_Replies = list[tuple[int, Any]]
 
 
 class Session:
@@ -66,6 +67,14 @@ class Session:
             raise RefusedError(
                 f"the server refused ({_said(error)}); check the folder, its rights and the quota"
             ) from error
+        except InputError:
+            raise
+        except ValueError as error:
+            self.close()
+            raise InputError(
+                f"the IMAP client cannot follow {self.address.host} ({_said(error)}); "
+                "sort a copy that mbsync keeps"
+            ) from error
 
     def close(self) -> None:
         # Not with CLOSE, which would expunge whatever is flagged as deleted.
@@ -74,27 +83,17 @@ class Session:
             with suppress(OSError):
                 client.shutdown()
 
-    def prefixes(self) -> tuple[str, tuple[str, ...]]:
-        """What the names of the user's own folders begin with, and what other people's do."""
+    def namespaces(self) -> Namespaces:
         with self.talking() as client:
             spaces = client.namespace() if client.has_capability("NAMESPACE") else [None] * 3
-        own, others, shared = ([_text(prefix) for prefix, _ in space or ()] for space in spaces)
-        return own[0] if own else "", tuple(filter(None, others + shared))
+        return Namespaces.of(spaces)
 
     def folders(self) -> list[Folder]:
         """The inbox, then every other folder by name."""
-        own, foreign = self.prefixes()
+        namespaces = self.namespaces()
         with self.talking() as client:
             listed = client.list_folders()
-        folders = []
-        for attributes, _, raw_name in listed:
-            flags, stored = set(map(bytes.lower, attributes)), _text(raw_name)
-            if stored.upper() != INBOX_FOLDER.stored and not flags & _NOT_A_FOLDER:
-                name, is_junk = folder_name(stored.removeprefix(own)), b"\\junk" in flags
-                is_aside = bool(flags & _SET_ASIDE) or (is_set_aside(name) and not is_junk)
-                is_aside |= stored.startswith(foreign)
-                folders.append(Folder(name, stored, is_aside, is_junk, b"\\archive" in flags))
-        return [INBOX_FOLDER, *sorted(folders)]
+        return folders_of(listed, namespaces)
 
     def select(self, folder: Folder, validity: int = 0, write: bool = False) -> dict[bytes, Any]:
         """With a `validity`, fails unless the folder's UIDs still mean what they meant."""
@@ -135,25 +134,39 @@ class Session:
                     elif uid in raws:
                         yield uid, Document("", id=name, error=_UNREADABLE)
 
-    def _fetch(
-        self, folder: Folder, validity: int, uids: Sequence[int], item: str, tries: int = 2
-    ) -> list[tuple[int, Any]]:
+    def _fetch(self, folder: Folder, validity: int, uids: Sequence[int], item: str) -> _Replies:
         """None stands for a mail that the server cannot give.
 
         Some servers hang up on such a mail, so it is singled out by halves, on new connections.
         """
-        if self._selected != (folder, validity):
-            self.select(folder, validity)
-        try:
-            with self.talking() as client:
-                replies = client.fetch(uids, [item])
-        except CutShortError, RefusedError:
-            fetch = partial(self._fetch, folder, validity)
-            if middle := len(uids) // 2:
-                return fetch(uids[:middle], item) + fetch(uids[middle:], item)
-            return fetch(uids, item, tries - 1) if tries > 1 else [(uids[0], None)]
-        answer = item.replace(".PEEK", "").encode()
-        return [(uid, reply.get(answer)) for uid, reply in replies.items()]
+        failures: list[InputError] = []
+
+        def ask(some: Sequence[int]) -> _Replies | None:
+            if self._selected != (folder, validity):
+                self.select(folder, validity)
+            try:
+                with self.talking() as client:
+                    replies = client.fetch(some, [item])
+            except (CutShortError, RefusedError) as error:
+                failures.append(error)
+                return None
+            answer = item.replace(".PEEK", "").encode()
+            return [(uid, reply.get(answer)) for uid, reply in replies.items()]
+
+        def singled_out(failed: Sequence[int]) -> _Replies:
+            if not (middle := len(failed) // 2):
+                return [(failed[0], None)] if (again := ask(failed)) is None else again
+            found: _Replies = []
+            for half in (failed[:middle], failed[middle:]):
+                found += singled_out(half) if (replies := ask(half)) is None else replies
+            return found
+
+        if (replies := ask(uids)) is not None:
+            return replies
+        samples = uids[-1], uids[len(uids) // 2], uids[0]
+        if len(uids) >= _FEWEST_FOR_AN_OUTAGE and all(ask([uid]) is None for uid in samples):
+            raise RefusedError(f"no mail in {folder.name} can be read: {failures[-1]}")
+        return singled_out(uids)
 
     def _connect(self) -> IMAPClient:
         user, host, port, _ = self.address
@@ -173,7 +186,7 @@ class Session:
         except (LoginError, UnicodeError) as error:
             self.close()
             hung_up = isinstance(error.__context__, IMAPClient.AbortError)
-            if hung_up or "[UNAVAILABLE]" in str(error):
+            if hung_up or _PASSING.search(str(error)):
                 raise ConnectionError(_said(error)) from None
             typed_password.cache_clear()
             cause = _said(error) if isinstance(error, LoginError) else "it takes only ASCII"
@@ -182,12 +195,6 @@ class Session:
                 f"({PASSWORD_SOURCES}), which some providers want to be an app password"
             ) from None
         return client
-
-
-def _text(name: bytes | str | None) -> str:
-    if name is None:  # What the client makes of a folder named NIL.
-        return "NIL"
-    return name.decode(errors="replace") if isinstance(name, bytes) else name
 
 
 def _said(error: Exception) -> str:

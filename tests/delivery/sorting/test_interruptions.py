@@ -1,18 +1,17 @@
-"""Kills, rivals, and servers that refuse or change."""
+"""Kills, rivals, and servers that renumber their mail."""
 
 import imaplib
 import itertools
 import os
 import signal
 import subprocess
-from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from rotext.delivery.sorting import Sorter, open_mailbox
 from rotext.errors import InputError
-from rotext.sources.mailboxes.imap_session import INBOX_FOLDER
+from rotext.sources.mailboxes.imap_listing import INBOX_FOLDER
 
 
 def killed_at(moment, work):
@@ -113,49 +112,14 @@ def test_corrections_and_undo_outlast_a_renumbering(account, model):
     assert account.contents() == {"Inbox": sorted([returned, filed])}
 
 
-def test_a_folder_that_refuses_mail_fails_the_run_and_stops_nothing(box, model, cli):
-    bill, bank = box.deliver("Facturi", "Bancă")
-    blocked = [box.root / ".Facturi" / place for place in ("new", "cur", "tmp")]
-    blocked[0].rmdir()
-    blocked[0].touch()
-    blocked[1].chmod(0o500)
-    blocked[2].chmod(0o500)
-    assert (
-        "could not move 1" in cli("sort", box.address, "-m", model.path, "--apply", status=1).stderr
-    )
-    blocked[0].unlink()
-    for place in blocked:
-        place.mkdir(exist_ok=True)
-        place.chmod(0o777)
-    assert box.contents() == {"Inbox": [bill], "Bancă": [bank]}
-    box.sort(model)
-    assert box.contents() == {"Facturi": [bill], "Bancă": [bank]}
-
-
-def test_a_mail_that_the_server_cannot_read_stops_nothing(account, model):
-    account.deliver("Facturi", "Facturi", "Facturi")
-    sorted(account.root.glob("[cn][ue][rw]/*"))[1].chmod(0)
-    decisions = account.sort(model)
-    assert Counter(decision.action for decision in decisions) == {"move": 2, "stay": 1}
-    assert "cannot read it" in decisions[0].reason
-
-
-def test_a_damaged_journal_stops_the_sort(maildir, model):
-    [mail] = maildir.deliver("Facturi")
-    (maildir.root / "rotext-journal.sqlite").write_text("not a journal " * 100)
-    with pytest.raises(InputError, match=r"the journal .* cannot be used"):
-        maildir.sort(model)
-    assert maildir.contents() == {"Inbox": [mail]}
-
-
-def test_a_watch_tries_a_refused_move_again(maildir, model, monkeypatch):
-    monkeypatch.setattr("rotext.delivery.sorting.sorter._RETRY_SECONDS", 0)
-    [bill], blocked = maildir.deliver("Facturi"), maildir.path("Facturi") / "new"
-    blocked.rmdir()
-    blocked.touch()
-    with open_mailbox(maildir.address) as mailbox:
-        sorter = Sorter(mailbox, model, apply=True)
-        assert [decision.action for decision in sorter.sort()] == ["fail"]
-        blocked.unlink()
-        assert [decision.action for decision in sorter.sort()] == ["move"]
-    assert maildir.contents() == {"Facturi": [bill]}
+@pytest.mark.parametrize("kind", ["full", "no-move"])
+def test_a_kill_and_then_a_renumbering_lose_and_double_nothing(kind, new_box, model):
+    for moment in itertools.count():
+        account = new_box(kind)
+        bills = account.deliver("Facturi")
+        if not killed_at(moment, lambda account=account: account.sort(model)):
+            break
+        renumber(account, "INBOX")
+        account.sort(model)
+        assert account.contents() == {"Facturi": bills}
+    assert moment >= 2

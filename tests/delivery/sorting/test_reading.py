@@ -30,6 +30,12 @@ def test_folders_are_labels_and_reading_changes_nothing(kind, nested, new_box, c
         list(rotext.read(f"{account.address}/Lipsă"))
 
 
+def test_a_folder_is_named_as_its_owner_sees_it(account):
+    account.create("Tom&Ana-poze")
+    account.deliver("Inbox", folder="Tom&Ana-poze")
+    assert [d.label for d in rotext.read(f"{account.address}/Tom&Ana-poze")] == ["Tom&Ana-poze"]
+
+
 def test_a_large_folder_is_read_in_parts(account, monkeypatch):
     for limit in ("_SEARCHED_AT_ONCE", "MAILS_AT_ONCE", "_BYTES_AT_ONCE"):
         monkeypatch.setattr(imap_session, limit, 3)
@@ -51,7 +57,7 @@ def test_train_then_classify_and_sort(account, cli):
     assert bill in account.contents()["Facturi"]
 
 
-@pytest.mark.parametrize("prefix", ["", "spam="])
-def test_a_password_in_the_address_is_not_shown(prefix, cli):
-    line = cli.error("train", f"{prefix}imaps://ana:tai=na@127.0.0.1", "-m", "new", status=2)
+@pytest.mark.parametrize("start", ["imaps://", "spam=imaps://", "imaps:", " imaps://"])
+def test_a_password_in_the_address_is_not_shown(start, cli):
+    line = cli.error("train", f"{start}ana:tai=na@127.0.0.1", "-m", "new", status=2)
     assert "ROTEXT_IMAP_PASSWORD" in line and "tai" not in line and "na@" not in line

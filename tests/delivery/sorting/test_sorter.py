@@ -197,6 +197,24 @@ def test_mail_never_goes_to_a_folder_that_others_can_read(new_box, train_as):
     assert box.contents() == {"Inbox": [bill]}
 
 
+def test_mail_never_goes_to_a_folder_that_was_deleted(account, train_as):
+    account.create("Aruncate")
+    account.create("Aruncate/Acte")
+    [bill] = account.deliver("Facturi")
+    account.sort(train_as({"Inbox": "Inbox", "Facturi": "Aruncate/Acte"}))
+    assert account.contents() == {"Inbox": [bill]}
+
+
+def test_undo_finds_a_mail_that_its_folder_held_already(account, model):
+    """Gmail then keeps only the older of the two."""
+    [bill] = account.deliver("Facturi")
+    account.put(bill, "Facturi")
+    account.sort(model)
+    account.client.delete_messages(account.uid(bill, "Facturi") + 1)
+    account.undo()
+    assert account.contents() == {"Inbox": [bill]}
+
+
 @pytest.mark.parametrize(("count", "action"), [(20, "learn"), (21, "stay")])
 def test_a_whole_spam_folder_in_the_inbox_teaches_nothing(maildir, model, count, action):
     spam = maildir.deliver(*["Nepoftite"] * count)

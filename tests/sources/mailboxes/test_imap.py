@@ -1,11 +1,13 @@
-"""Addresses and passwords. What needs a server is in tests/delivery/sorting."""
+"""Addresses, passwords and folder lists. What needs a server is in tests/delivery/sorting."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rotext.errors import InputError, UsageError
+from rotext.sources.mailboxes.imap import find_folder
 from rotext.sources.mailboxes.imap_address import Address, ask_password, parse_address
+from rotext.sources.mailboxes.imap_listing import Namespaces, folders_of
 
 ANA = Address("ana", "example.ro")
 
@@ -69,3 +71,16 @@ def test_a_missing_password(monkeypatch):
     with pytest.raises(InputError, match="cannot be read") as raised:
         ask_password(ANA)
     assert "taina" not in str(raised.value)
+
+
+def test_a_password_from_settings_saved_on_windows(monkeypatch):
+    monkeypatch.setenv("ROTEXT_IMAP_PASSWORD", "taina \r")
+    assert ask_password(ANA) == "taina "
+
+
+def test_shared_folders_may_have_no_prefix():
+    cyrus = Namespaces.of([[(b"INBOX/", "/")], [(b"user/", "/")], [(b"", "/")]])
+    names = [b"INBOX", b"Facturi", b"INBOX/Facturi", b"user/ion/Acte", "Anunturi"]
+    folders = folders_of([((), b"/", name) for name in names], cyrus)
+    assert [f.stored for f in folders if not f.is_set_aside] == ["INBOX", "INBOX/Facturi"]
+    assert find_folder(folders, "Facturi").stored == "INBOX/Facturi"
