@@ -11,11 +11,12 @@ from rotext.bayes.bags import Bags
 from rotext.bayes.forms import MARKERS, TRAIT
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
+from rotext.sources.mail.relays import RELAY
 from rotext.sources.mail.traits import LINK, PERSONAL_KINDS
 
 _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 # A host may be a login or hold a customer's number.
-_HOSTS = tuple(map(trait_form, ("relay:", LINK)))
+_HOSTS = tuple(map(trait_form, (RELAY, LINK)))
 _SENDER = re.compile(f"\n{trait_form('from:')}(.*)")
 
 

@@ -2,17 +2,21 @@
 
 import re
 from functools import cache
+from itertools import product
 
 # Small letters come last, to win where two character sets garble î and Î alike.
 _LETTERS = "ĂÂÎȘȚŞŢăâîșțşţ"
 _MARKS = "„“”’«»–—…"
+# Only as Europe's code pages garble them: in Russian, a В before one of these is a word.
+_SYMBOLS = "\xa0©®°•€"
+_EUROPEAN = ("cp1250", "cp1252", "iso8859-1", "iso8859-2", "iso8859-16")
 _MISREADINGS = (
-    *("cp1250", "cp1252", "iso8859-1", "iso8859-2", "iso8859-16"),
+    *_EUROPEAN,
     *("mac-roman", "cp437", "cp850", "cp852", "cp1251"),  # Excel on a Mac, consoles, and Moldova
 )
 # How the first of a letter's two bytes shows in those, and the first two of a mark's three.
 _LEADS = "ÂÃÄÅÈĂĆČĹ¬√ƒ≈»┬├─┼╚ГДЕИ"
-_MARK_LEADS, _MARK_MIDDLES = "â‚ΓÔв", "€\x80ÄÇЂ"
+_MARK_LEADS, _MARK_MIDDLES = "â‚ΓÔв", "€\x80‚ÄÇЂ"
 # A pattern that opens with one class is searched three times as fast.
 _SUSPECT = re.compile(
     rf"[{_LEADS}{_MARK_LEADS}](?:(?<=[{_LEADS}])[^\0-\x7fĂÂÎȘȚŞŢ]|[{_MARK_MIDDLES}].)"
@@ -47,8 +51,6 @@ def _referred_letter(reference: re.Match[str]) -> str:
 
 @cache
 def _originals() -> dict[str, str]:
-    return {
-        character.encode().decode(charset, "replace"): character
-        for character in _LETTERS + _MARKS
-        for charset in _MISREADINGS
-    }
+    pairs = (*product(_SYMBOLS, _EUROPEAN), *product(_LETTERS + _MARKS, _MISREADINGS))
+    originals = {each.encode().decode(charset, "replace"): each for each, charset in pairs}
+    return originals | {"â€\x9d": "”"}  # Browsers keep a byte that Windows-1252 leaves undefined.

@@ -16,6 +16,10 @@ def test_even_if_that_set_lacks_some_of_the_bytes(charset):
     assert ungarbled(TEXT.encode().decode(charset, "replace")).lower() == TEXT.lower()
 
 
+def test_as_a_browser_garbles_quotes_and_prices():
+    assert ungarbled("â€žnouÄƒâ€\x9d â€¢ 100Â\xa0lei, 20 â‚¬") == "„nouă” • 100\xa0lei, 20 €"
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -24,6 +28,7 @@ def test_even_if_that_set_lacks_some_of_the_bytes(charset):
         "«ȘTIAȚI»? √2 ≈ 1,4",
         "PĂȘUNE, ÇA, CÂȚI",
         "»öffnen«",
+        "В\xa0Европе",
     ],
 )
 def test_what_only_looks_garbled_stays(text):

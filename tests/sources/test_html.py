@@ -23,6 +23,8 @@ from rotext.sources.html.stretches import parse_stretches
         ("<head><title>t</head><body>a", "a"),
         ("<title>t/</title><script src='/'>s</script>a", "a"),
         ("<frameset><frame src=x><noframes><p>a</noframes></frameset>", "a"),
+        ("<del>199<sup>99</sup></del><b>149</b> m<sup>2</sup> a<s>1</s>b", "199 99 149 m2 a1b"),
+        ("Factur&Auml;&#131; &Egrave;&#153;i", "Factură și"),
         ("<div>" * 5000 + "a", "a"),
         ("", ""),
     ],
@@ -102,6 +104,9 @@ def test_hidden_text_is_set_apart(markup):
         '</style><p class=a style="display:none;max-height:0;overflow:hidden">x',
         "<style>.a{font-size:0;visibility:hidden;max-height:0;overflow:hidden}@media screen{"
         ".a{font-size:14px;visibility:visible;max-height:inherit}}</style><p class=a>x",
+        '<style media="(min-width:480px)">p{background:#036}</style><p style="color:#fff">x',
+        "<style>p:not(.a,.b){background:#036}p{color:#fff}</style><p>x",
+        '<img src=a.png><p style="position:absolute;top:9px;color:#fff">x',
         "<style>p[{display:none} p:hover{display:none}</style><p>x",
     ],
 )

@@ -19,7 +19,7 @@ BOX_PROPERTIES = frozenset(
     ["opacity", "height", "max-height", "width", "max-width", "left", "top", "text-indent"]
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->", re.S)
-_EVERY_SCREEN = re.compile(r"@media\s++(?:only\s++)?(?:all|screen)", re.I)
+_EVERY_SCREEN = re.compile(r"(?:@media)?\s*+(?:only\s++)?(?:all|screen)\s*+", re.I)
 _BRACE = re.compile(r"([{}])")
 # Tags, classes, ids and attributes, one inside another. Other selectors can take long to match.
 _SIMPLE_SELECTOR = re.compile(r"""(?:[\w.#*\[\]="'^$-]{1,100}+[\s>]*+){1,5}""")
@@ -53,9 +53,9 @@ class Sheet:
         characters_a_tag = len(markup) // (markup.count("<") + 1)
         self._most = min(_MAX_RULES, _RULES_A_CHARACTER * characters_a_tag)
 
-    def extend(self, css: str) -> None:
-        if css:
-            self._rules += islice(_rules(css), self._most + 1 - len(self._rules))
+    def extend(self, css: str, media: str) -> None:
+        is_doubtful = not any(map(_EVERY_SCREEN.fullmatch, (media or "all").split(",")))
+        self._rules += islice(_rules(css, is_doubtful), self._most + 1 - len(self._rules))
 
     def ordered(self) -> list[tuple[str, Style]]:
         """Each (selector, style), the most specific last."""
@@ -68,9 +68,9 @@ def _specificity(selector: str) -> tuple[int, int, int]:
     return selector.count("#"), classes, len(_TAG.findall(selector))
 
 
-def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
+def _rules(sheet: str, is_doubtful: bool) -> Iterator[tuple[str, Style]]:
     # For each block that is open, whether it may not apply.
-    doubts, selectors = [False], ""
+    doubts, selectors = [is_doubtful], ""
     pieces = _BRACE.split(_COMMENT.sub(" ", sheet))
     for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
         if brace == "{":
@@ -87,16 +87,22 @@ def _rules(sheet: str) -> Iterator[tuple[str, Style]]:
 def _rule(selector: str, style: Style, is_nested: bool) -> Iterator[tuple[str, Style]]:
     """One that hangs on a screen, a pseudo-class or a sibling may show text, but not hide it."""
     if not _SIMPLE_SELECTOR.fullmatch(wider := _CONDITION.sub("", selector)):
+        if _has_background(style):  # It may lie behind any text.
+            yield "body", {"picture": UNKNOWN}
         return
     if wider == selector and not is_nested:
         yield selector, style
         return
-    if any(key.startswith(("background", "picture")) for key in style):
+    if _has_background(style):
         yield wider, {"picture": UNKNOWN}
     if (display := style.get("display!") or style.get("display")) and display != "none":
         yield wider, {"shown": display}
     if opened := {key: value for key, value in style.items() if _opens(key.rstrip("!"), value)}:
         yield wider, opened
+
+
+def _has_background(style: Style) -> bool:
+    return any(key.startswith(("background", "picture")) for key in style)
 
 
 def _opens(key: str, value: str) -> bool:
@@ -129,6 +135,8 @@ def _interpret(name: str, value: str, others: dict[str, str]) -> tuple[str, str]
             is_cut_out = "text" in map(others.get, ("background-clip", "-webkit-background-clip"))
             return "colour", UNKNOWN if is_cut_out else colour(value)
         case "background" | "background-image" if "url(" in value or "gradient(" in value:
+            return "picture", UNKNOWN
+        case "position" if value in ("absolute", "fixed"):
             return "picture", UNKNOWN
         case "background" | "background-color":
             shade = colour(value)

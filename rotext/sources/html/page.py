@@ -5,6 +5,7 @@ from typing import NamedTuple, cast
 
 from turbohtml import Comment, Document, Element
 
+from rotext.romanian import ungarbled
 from rotext.sources.html.css import Sheet
 from rotext.sources.html.stretches import parse_stretches
 from rotext.sources.html.visibility import remove_hidden
@@ -28,8 +29,9 @@ _BREAKS_WORDS = (
 )
 _BREAKING_TAGS = frozenset(_BREAKS_WORDS.split(","))
 _PICTURE = 'img:not([width="0"],[width="1"])'
-_ALWAYS_APPLIED = (
-    'style:is(:not([media]),[media=""],[media=all i],[media*=screen i]:not([media*="("]))'
+# Prices: 99<sup>99</sup>, and <del>199</del><b>149</b>.
+_BETWEEN_NUMBERS = re.compile(
+    r"<(?:(?<=\d<)(?=sup\b[^<>]*+>\d)|(?=/(?:del|s|strike)>(?:<[^<>]*+>){0,5}+\d))"
 )
 
 
@@ -45,15 +47,18 @@ def render(markup: str) -> Page:
     closed, end, rest = markup.rpartition("-->")
     markup = closed + end + rest.replace("<!--", "<!")
     markup = _NEVER_CLOSED.sub("", _FRAMES.sub("<br", markup))
+    markup = _BETWEEN_NUMBERS.sub(" <", markup)
     texts, links, hidden, sheet = [], [], [], Sheet(markup)
     for page in parse_stretches(markup):
         links += [link.attr("href") or "" for link in page.select("a[href],area[href]")]
-        sheet.extend("\n".join(style.text for style in page.select(_ALWAYS_APPLIED)))
+        for style in page.select("style"):
+            sheet.extend(style.text, style.attr("media") or "")
         page.remove(_NEVER_SHOWN)
         unseen, blocks = remove_hidden(page, sheet)
         hidden += unseen
         texts.append(_text(page, blocks))
-    return Page("\n".join(filter(None, texts)), links, hidden)
+    # PHP's htmlentities can garble a text, which shows only once the entities are read.
+    return Page(ungarbled("\n".join(filter(None, texts))), links, hidden)
 
 
 def _text(page: Document, blocks: list[Element]) -> str:

@@ -7,16 +7,19 @@ from rotext.errors import InputError
 from rotext.romanian import ungarbled
 from rotext.sources.limits import MAX_NESTING
 from rotext.sources.mail.headers import Headers
+from rotext.sources.mail.hosts import unwrapped
 from rotext.sources.mail.mime import Part
 from rotext.sources.mail.smime import signed_content
 
 _FORWARDED = {"message/rfc822", "message/global", "message/news"}
 _READABLE = {"text/plain", "text/html", "text/enriched", "text/richtext", "text/markdown"}
 _ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:>?From (?!\s*+:).*+\n)?")
-_SPAM_WORDS = r"(?:(?:possible|probable|probably|suspected|posibil) )?(?:spam|junk|unsure)"
+_VERDICTS = ("spam", "junk", "unsure", "phishing", "bulk")
 _VERDICT_TAG = re.compile(
-    rf"(?:(?<!\*)\*++|[\[{{(]) ?{_SPAM_WORDS}(?:[ :?=\d.,%/+-]|\([\d.]++\)){{0,20}}"
-    r"(?:\*++|[\]})]):?|^spam ?:",
+    r"(?:(?<!\*)\*++|[\[{(])[ !?]{0,4}"
+    r"(?:(?:possible|potential|probable|probably|suspected|posibil)[ -])?"
+    rf"(?:{'|'.join(_VERDICTS)})(?:[ :-]{{1,2}}(?:low|medium|high))?"
+    r"(?:[ :?!=\d.,%/+-]|\([\d.]++\)){0,20}(?:\*++|[\]})]):?|^spam ?:",
     re.I,
 )
 _ARMOUR = re.compile(
@@ -59,15 +62,14 @@ def open_message(raw: bytes) -> Part:
 def subject_of(headers: Headers) -> str:
     """The subject, less any tag of an earlier filter, which would give the label away."""
     subject = ungarbled(headers.text("subject"))
-    lowered = subject.lower()
-    if "spam" in lowered or "junk" in lowered or "unsure" in lowered:
+    if any(map(subject.lower().__contains__, _VERDICTS)):
         return " ".join(_VERDICT_TAG.sub(" ", subject).split())
     return subject
 
 
 def read_body(message: Part) -> Body:
     body = Body()
-    body.text = _read(message, body, depth=0, leading=True).strip()
+    body.text = unwrapped(_read(message, body, depth=0, leading=True).strip())
     return body
 
 
@@ -125,7 +127,7 @@ def _read_text(part: Part, body: Body) -> str:
         from rotext.sources.html.page import render
 
         page = render(text)
-        body.links += page.links
+        body.links += map(unwrapped, page.links)
         body.hidden += page.hidden
         text = page.text
     elif part.type in ("text/enriched", "text/richtext"):

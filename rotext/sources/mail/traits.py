@@ -9,10 +9,13 @@ Senders, programs and relays come again and again, so what each brings is cached
 import re
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
-from rotext.romanian import fold
+from rotext.romanian import fold, ungarbled
 from rotext.sources.mail.body import Body
 from rotext.sources.mail.headers import Headers, decode_header, mailbox
+from rotext.sources.mail.hosts import linked_hosts, site_of
+from rotext.sources.mail.relays import RELAY, relay_traits, without_id_and_time, without_ipv6
 
 LINK = "link:"
 PERSONAL_KINDS = ("from:", "from-name:", "to:", "attachment:", "origin:", "relay-word:")
@@ -29,10 +32,9 @@ _TELLING_FIELDS = {
     )
 }
 _WORD = re.compile(r"[^\W\d_]{2,30}")
-_URL_HOST = re.compile(r"://(?:[^\s/@]{0,100}+@)?([\w.-]{1,253}+)")
-_WWW_HOST = re.compile(r"\.(?<=[wW]{3}\.)([\w.-]{1,249}+)")
 _LIST_ID = re.compile(r"<([^<>]++)>")
-_RELAY_SEPARATORS = bytes.maketrans(b"()[]<>=,:/", b" " * 10)
+_QUOTED = re.compile(r'"[^"]*+"')
+_BARE_FIRST = re.compile(r"""[^\s<>",;@]++@[^\s<>",;]++(?=\s*+[,;])""")
 _SHAPES = bytes.maketrans(b"0123456789abcdefghijklmnopqrstuvwxyz", b"0" * 10 + b"a" * 26)
 _LONGEST_FIELD = 300
 _LONGEST_MAILER = 40
@@ -42,12 +44,17 @@ _CACHED = 4096
 Traits = tuple[str, ...]
 
 
+class _Link(NamedTuple):
+    site: str
+    traits: Traits
+
+
 def traits_of(headers: Headers, body: Body, name: str, sender: str) -> Traits:
     """The distinct features of a mail, each a folded `kind:value`. Its sender comes folded."""
     raw = headers.raw
-    relays = list(map(_without_id_and_time, headers.every("received")[-_MOST_RELAYS:]))
-    linked = " ".join([body.text, *body.links])
-    hosts = dict.fromkeys(_URL_HOST.findall(linked) + _WWW_HOST.findall(linked))
+    relays = headers.every("received")[-_MOST_RELAYS:]
+    routes = [without_id_and_time(relay[:_LONGEST_FIELD]) for relay in relays]
+    links = list(map(_link, linked_hosts(" ".join([body.text, *body.links]))))
     mailer = raw("x-mailer") or raw("user-agent")
     microsoft = tuple(filter(headers.__contains__, _MICROSOFT_FIELDS))
     traits = [
@@ -57,20 +64,19 @@ def traits_of(headers: Headers, body: Body, name: str, sender: str) -> Traits:
         *_program(mailer[:_LONGEST_FIELD], raw("x-mimeole")[:_LONGEST_FIELD], microsoft),
         *_date(raw("date")[:_LONGEST_FIELD]),
         *_list(raw("list-id")[:_LONGEST_FIELD]),
-        *chain.from_iterable(map(_relay, relays)),
-        *_origin(relays[-1] if relays else ""),
-        *chain.from_iterable(map(_link, hosts)),
+        *chain.from_iterable(map(relay_traits, routes)),
+        *_origin(routes[-1] if routes else ""),
+        *(trait for link in links for trait in link.traits),
     ]
     # Honest mail tends to stay within its sender's site.
-    if site := _site(_domain(sender)):
-        for trait, text in (
-            ("own-site:id", raw("message-id")),
-            ("own-site:relay", " ".join(relays)),
-            ("own-site:link", " ".join(hosts)),
-        ):
-            if site in text.lower():
-                traits.append(trait)
-        if "reply-to" in headers and site not in raw("reply-to").lower():
+    if site := _site_of_address(sender):
+        if _site_of_address(raw("message-id").partition(">")[0].lower()) == site:
+            traits.append("own-site:id")
+        if RELAY + site in traits:
+            traits.append("own-site:relay")
+        if any(link.site == site for link in links):
+            traits.append("own-site:link")
+        if "reply-to" in headers and _site_of_address(folded_mailbox(raw("reply-to"))[1]) != site:
             traits.append("reply-to:other-site")
     for filename, media_type in body.attachments:
         traits += [f"attachment-type:{fold(media_type)}", *_words("attachment", filename)]
@@ -88,7 +94,7 @@ def folded_mailbox(value: str) -> tuple[str, str]:
 @lru_cache(_CACHED)
 def _cached_mailbox(value: str) -> tuple[str, str]:
     name, address = mailbox(value)
-    return fold(name[:_LONGEST_FIELD]), fold(address[:_LONGEST_FIELD])
+    return fold(ungarbled(name[:_LONGEST_FIELD])), fold(address[:_LONGEST_FIELD])
 
 
 @lru_cache(_CACHED)
@@ -106,9 +112,10 @@ def _sender(name: str, address: str) -> Traits:
 
 
 def _recipients(to: str, cc: str, sender: str) -> list[str]:
-    count = to.count("@") + cc.count("@")
+    # Outlook repeats an address as its name.
+    count = (_QUOTED.sub("", both) if '"' in (both := f"{to},{cc}") else both).count("@")
     traits = [f"recipients:{1 << count.bit_length() >> 1}+"]
-    if first := folded_mailbox(to)[1]:
+    if first := folded_mailbox(bare[0] if (bare := _BARE_FIRST.match(to)) else to)[1]:
         traits += [f"to:{first}", f"to-domain:{_domain(first)}"]
     return [*traits, "to-self:yes"] if first and first == sender else traits
 
@@ -137,49 +144,24 @@ def _list(list_id: str) -> Traits:
     return (f"list:{fold(decode_header(name))}",) if name else ()
 
 
-def _without_id_and_time(received: str) -> str:
-    words = received[:_LONGEST_FIELD].partition(";")[0].lower().split()
-    if "id" in words[:-1]:
-        del words[words.index("id") + 1]
-    return " ".join(words)
+@lru_cache(_CACHED)
+def _origin(route: str) -> Traits:
+    return tuple(_words("origin", without_ipv6(route)))
 
 
 @lru_cache(_CACHED)
-def _relay(received: str) -> Traits:
-    words = fold(received).encode().translate(_RELAY_SEPARATORS).decode().split()
-    return tuple(chain.from_iterable(map(_relay_word, words)))
-
-
-@lru_cache(_CACHED)
-def _relay_word(word: str) -> Traits:
-    """A host, a network, or one of the software's own words."""
-    if word.isalpha():
-        return (f"relay-word:{word}",)
-    parts = word.split(".")
-    if len(parts) == 4 and parts[3].isdigit():
-        return f"relay-net:{parts[0]}", f"relay-net:{parts[0]}.{parts[1]}"
-    if len(parts) > 1 and parts[-1].isalpha() and "@" not in word:
-        return f"relay:{word}", f"relay:{_site(word)}"
-    return ()
-
-
-@lru_cache(_CACHED)
-def _origin(received: str) -> Traits:
-    return tuple(_words("origin", received))
-
-
-@lru_cache(_CACHED)
-def _link(host: str) -> Traits:
+def _link(host: str) -> _Link:
     host = fold(host).removeprefix("www.").rstrip(".")
-    return LINK + host, f"link-tld:{'ip' if host[-1:].isdigit() else host.rpartition('.')[2]}"
+    tld = "ip" if host[-1:].isdigit() else host.rpartition(".")[2]
+    return _Link(site_of(host), (LINK + host, f"link-tld:{tld}"))
 
 
 def _domain(address: str) -> str:
     return address.rpartition("@")[2] if "@" in address else ""
 
 
-def _site(host: str) -> str:
-    return ".".join(host.split(".")[-2:])
+def _site_of_address(address: str) -> str:
+    return site_of(_domain(address))
 
 
 def _words(kind: str, text: str) -> list[str]:

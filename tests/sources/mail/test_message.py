@@ -37,7 +37,24 @@ def test_date(stamp, seconds):
 
 @pytest.mark.parametrize(
     "tag",
-    ["***SPAM***", "*****SPAM(5.2)*****", "[SPAM]", "{Spam?}", "[Possible spam: 90%]", "SPAM:"],
+    [
+        *(
+            "***SPAM***",
+            "*****SPAM(5.2)*****",
+            "[SPAM]",
+            "{Spam?}",
+            "[Possible spam: 90%]",
+            "SPAM:",
+        ),
+        *(
+            "[!! SPAM]",
+            "[Potential Spam]",
+            "[Possible-Spam]",
+            "[SPAM-HIGH]",
+            "[PHISHING]",
+            "[Bulk]",
+        ),
+    ],
 )
 def test_verdict_tag_leaves_the_subject(tag):
     assert parse_mail(f"Subject: {tag} Despre spam\n\nx".encode()).subject == "Despre spam"

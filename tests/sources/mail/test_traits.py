@@ -44,3 +44,76 @@ def test_verdict_and_mailbox_headers_change_nothing():
 def test_traits_ignore_spelling_and_encoding(name):
     raw = next(path for path in CASES if path.stem == name).read_bytes()
     assert parse_mail(raw).traits == parse_mail(CLEAN).traits
+
+
+def of_kind(kind, *fields, body="x"):
+    found = parse_mail("\n".join([*fields, "", body]).encode()).traits
+    return {trait.removeprefix(kind) for trait in found if trait.startswith(kind)}
+
+
+@pytest.mark.parametrize(
+    ("domain", "host", "is_own"),
+    [
+        ("ing.example", "mx.ing.example", True),
+        ("news.ing.example", "ING.example", True),
+        ("ing.example", "hosting.example", False),
+        ("ing.example", "ing.example.verificare.example", False),
+        ("firma.com.ro", "mx.firma.com.ro", True),
+        ("firma.com.ro", "alta.com.ro", False),
+    ],
+)
+def test_a_site_is_a_whole_registered_name(domain, host, is_own):
+    fields = [f"From: a@{domain}", f"Message-ID: <1@{host}>", f"Reply-To: B <b@{host}>"]
+    fields.append(f"Received: from {host} (envelope-from <a@{domain}>) by x")
+    own = of_kind("own-site:", *fields, body=f"https://{host}/cont")
+    assert own == ({"id", "relay", "link"} if is_own else set())
+    assert ("reply-to:other-site" in traits(*fields)) != is_own
+
+
+@pytest.mark.parametrize(
+    ("link", "hosts"),
+    [
+        ("https://rau.example?email=ion@firma.example", {"rau.example"}),
+        ("https://rau.example#ion@firma.example", {"rau.example"}),
+        ("https://clic.example/L0/https:%2F%2Fa.example%2Fcont/1", {"clic.example", "a.example"}),
+        ("https://clic.example/?u=https%3A%2F%2Fa.example", {"clic.example", "a.example"}),
+    ],
+)
+def test_a_link_gives_the_hosts_that_it_leads_to(link, hosts):
+    assert of_kind("link:", "From: a@b", body=link) == hosts
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"), [(b"text/plain", "Vezi {}. Apoi"), (b"text/html", '<a href="{}">Vezi</a>')]
+)
+def test_microsofts_safe_links_change_nothing(kind, body):
+    safe = (
+        "https://eur03.safelinks.protection.outlook.com/"
+        "?url=https%3A%2F%2Fa.example%2Fcont&data=05%7C02%7Cion%40firma.example&reserved=0"
+    )
+    sent, delivered = (body.format(link).encode() for link in ("https://a.example/cont", safe))
+    assert parse_mail(part(kind, delivered)) == parse_mail(part(kind, sent))
+
+
+def test_an_ipv6_relay_gives_its_network_and_no_words():
+    field = "Received: from a ([IPv6:2001:db8::dcab:beef]) by b"
+    assert of_kind("relay-net:", field) == {"2001:db8"}
+    assert of_kind("relay-word:", field) == of_kind("origin:", field) | {"a", "b"}
+    assert of_kind("origin:", field) == {"from", "by"}
+
+
+def test_a_time_with_no_semicolon_is_no_feature():
+    field = "Received: by a.example with HTTP id Ab"
+    assert traits(f"{field}\n\tMon, 05 Oct 2026 07:00:00.123 +0000 (UTC)") == traits(field)
+
+
+@pytest.mark.parametrize(
+    ("to", "count"),
+    [("\"'ion@a.example'\" <ion@a.example>", "1+"), ("ion@a.example, Ana <ana@b.example>", "2+")],
+)
+def test_recipients(to, count):
+    assert {"to:ion@a.example", f"recipients:{count}"} < traits(f"To: {to}")
+
+
+def test_a_senders_name_is_repaired_like_a_subject():
+    assert of_kind("from-name:", "From: Gr&#259;dini&#355;a <a@b.example>") == {"gradinita"}
