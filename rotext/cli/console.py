@@ -26,8 +26,9 @@ def standard_streams() -> Iterator[None]:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if not getattr(sys, name):
             setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115 (open until the end)
+    wait_for_streams()
     if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     try:
         yield
     finally:
@@ -36,6 +37,13 @@ def standard_streams() -> Iterator[None]:
                 stream.flush()
             except OSError:  # Python would try again as it ends, complain, and exit with 120.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def wait_for_streams() -> None:
+    """A caller may hand over ones that do not block, and a short read would pass for the end."""
+    if sys.platform != "win32":
+        os.set_blocking(0, True)
+        os.set_blocking(1, True)
 
 
 def note(message: str) -> None:

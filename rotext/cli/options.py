@@ -104,7 +104,9 @@ SpamLabel = Annotated[
 MinPrecision = Annotated[
     float | None, share_option("Be sure only where this precision holds, such as 0.99.")
 ]
-Workers = Annotated[int | None, count_option("Processes for large input. By default, one a core.")]
+Workers = Annotated[
+    int | None, count_option("Processes for large input. By default, one a core, up to four.")
+]
 
 TextColumn = Annotated[
     list[str] | None, text_option("NAME", "A table's text column. Repeat it to join several.")

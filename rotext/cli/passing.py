@@ -8,7 +8,7 @@ from contextlib import redirect_stdout, suppress
 from io import StringIO
 from typing import TYPE_CHECKING, NoReturn
 
-from rotext.cli.console import note, show_notes
+from rotext.cli.console import note, show_notes, wait_for_streams
 from rotext.errors import UsageError
 
 if TYPE_CHECKING:
@@ -34,9 +34,7 @@ def pass_mail(judge: Callable[[bytes], Verdict]) -> NoReturn:
 
         if not (sys.__stdin__ and sys.__stdout__):
             raise UsageError("standard input or output is closed")
-        if sys.platform != "win32":  # A short read would pass for the end of the mail.
-            os.set_blocking(0, True)
-            os.set_blocking(1, True)
+        wait_for_streams()
         # Under PYTHONUNBUFFERED, Python's own stream may write only part of what it is given.
         with open(1, "wb", closefd=False) as sink:
             verdict = filter_mail(sys.stdin.buffer, sink, judge)

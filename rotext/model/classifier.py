@@ -19,7 +19,7 @@ from rotext.model.records import State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Options, Settings
 from rotext.model.store import FORMAT, Store
-from rotext.paths import bundled
+from rotext.paths import bundled, from_home
 from rotext.sources.labels import among, spam_among
 
 
@@ -55,7 +55,7 @@ class Classifier:
     @classmethod
     def load(cls, path: str | os.PathLike[str], min_precision: float | None = None) -> Self:
         """Opens a model file. `min_precision` stands in for the one that it was trained with."""
-        return cls.__new__(cls)._open(Store(Path(path)), min_precision)
+        return cls.__new__(cls)._open(Store(Path(from_home(path))), min_precision)
 
     @classmethod
     def starter(cls, min_precision: float | None = None) -> Self:
@@ -66,12 +66,11 @@ class Classifier:
         """A model that has no file yet moves into this one; any other is copied there."""
         from rotext.model.saving import save
 
-        path = Path(path)
+        path = Path(from_home(path))
         if self.path and path.exists() and path.samefile(self.path):
             return
-        save(self._keeper.store, path, overwrite, is_private=self.has_ledger)
-        if not self.path:
-            self._keeper.store = Store(path)
+        with (store := self._keeper.store).being_saved(path):
+            save(store, path, overwrite, is_private=self.has_ledger)
 
     def classify(self, document: Given) -> Prediction:
         return self._scorer().predict(as_item(document))

@@ -39,13 +39,8 @@ class Store:
     """
 
     def __init__(self, path: Path | None) -> None:
-        self.path = path and path.absolute()  # The caller may change its directory.
-        self.name = path or "the model"
-        """For messages, which `filter` puts into mail."""
-        self._memory = None if path else _connect(":memory:")
-        if self._memory:
-            weakref.finalize(self, self._memory.close)
         self._lock = threading.RLock()
+        self._lie_in(path)
 
     @classmethod
     def new(cls, state: State) -> Self:
@@ -80,6 +75,15 @@ class Store:
             self._check_format(connection)
             yield Records(connection)
 
+    @contextmanager
+    def being_saved(self, path: Path) -> Iterator[None]:
+        """One in memory is in that file from then on, and no change slips in between."""
+        with self._lock:
+            yield
+            if self._memory:
+                self._lie_in(path)
+                self._close_memory()
+
     def copy_into(self, file: Path, shown: Path) -> None:
         """In one transaction. An error names the file as `shown`."""
 
@@ -96,12 +100,21 @@ class Store:
         ):
             source.backup(target, progress=give_up_if_locked)
 
+    def _lie_in(self, path: Path | None) -> None:
+        self.path = path and path.absolute()  # The caller may change its directory.
+        self.name = path or "the model"
+        """For messages, which `filter` puts into mail."""
+        self._memory = None if path else _connect(":memory:")
+        if self._memory:
+            self._close_memory = weakref.finalize(self, self._memory.close)
+
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         if self._memory:
             with self._lock:
-                yield self._memory
-            return
+                if self._memory:  # It may have been saved while this thread waited.
+                    yield self._memory
+                    return
         assert self.path
         if not os.path.isfile(self.path):  # noqa: PTH113 (Path's raises without permission)
             if is_denied(self.path):

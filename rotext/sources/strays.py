@@ -3,14 +3,17 @@
 import re
 from pathlib import Path
 
-_STRAY_FOLDER = re.compile(r"\..*|__macosx|lost\+found|.*\.mozmsgs", re.I | re.S)
+_STRAY_FOLDER = re.compile(
+    r"\..*|__macosx|lost\+found|.*\.mozmsgs|\$recycle\.bin|system volume information|@eadir",
+    re.I | re.S,
+)
 _STRAY_FILE = re.compile(
     r"\..*|~\$.*|.*(?:~|\.msf|\.lock|\.emlxpart)|thumbs\.db|desktop\.ini|(?:readme|licen[cs]e)(?:\.\w+)?"
     r"|dovecot[.-].*|courier(?:imap|pop)\w*|maildir(?:folder|size)|(?-i:subscriptions)"
     r"|rotext-journal\.sqlite.*"
     r"|cyrus\.(?:header|index|cache|squat|expunge|dav|annotations)"
     r"|table_of_contents|info\.plist|(?:msgfilterrules|popstate)\.dat|(?:filter|junk)log\.html"
-    r"|nstmp-?\d*",
+    r"|nstmp-?\d*|.*[:\uf03a]zone\.identifier",
     re.I | re.S,
 )
 

@@ -1,5 +1,6 @@
 """How every command behaves in a shell."""
 
+import json
 import os
 import pty
 import re
@@ -154,3 +155,19 @@ def test_words_typed_in_another_charset_than_the_locale(cli, charset, env):
 
 def test_the_home_of_a_user_who_does_not_exist_is_one_line(cli, model_file):
     assert "~nobody-at-all" in cli.error("sort", "~nobody-at-all/Maildir", "--model", model_file)
+
+
+def test_streams_that_do_not_block_are_waited_for(cli):
+    (stdin, sink), (source, stdout) = os.pipe(), os.pipe()
+    for end in (stdin, stdout):
+        os.set_blocking(end, False)
+    command = [cli.program, "lemmatize", "--format", "jsonl"]
+    unbuffered = os.environ | {"PYTHONUNBUFFERED": "1"}
+    with subprocess.Popen(command, stdin=stdin, stdout=stdout, env=unbuffered) as process:
+        os.close(stdin)
+        os.close(stdout)
+        with os.fdopen(sink, "w") as file:
+            file.write("facturile " * 50_000)
+        with os.fdopen(source) as file:
+            assert len(json.load(file)["words"]) == 50_000
+    assert process.returncode == 0

@@ -1,6 +1,7 @@
 import os
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 import pytest
@@ -80,3 +81,24 @@ def test_saving_over_a_locked_model_gives_up(model_file, monkeypatch):
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(ModelError, match="is locked"):
             Classifier.train(TINY).save(model_file, overwrite=True)
+
+
+def test_what_a_thread_learns_during_the_first_save_reaches_the_file(tmp_path, monkeypatch):
+    model, save, lessons = Classifier.train(TINY), saving.save, []
+
+    def save_and_linger(*arguments, **options):
+        save(*arguments, **options)
+        lessons.append(thread.submit(model.learn, "raportul nou", "ham"))
+        wait(lessons, timeout=0.5)
+
+    monkeypatch.setattr(saving, "save", save_and_linger)
+    with ThreadPoolExecutor(1) as thread:
+        model.save(tmp_path / "new")
+    assert lessons[0].result().learned == 1
+    assert Classifier.load(tmp_path / "new").info()["labels"] == {"ham": 2, "spam": 1}
+
+
+def test_a_model_may_be_named_from_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Classifier.train(TINY).save("~/mine")
+    assert Classifier.load("~/mine").path == tmp_path / "mine"

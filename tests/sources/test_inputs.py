@@ -374,3 +374,11 @@ def test_standard_input(content, texts):
 def test_standard_input_only_once():
     with pytest.raises(UsageError, match="once"):
         read("-", "spam=-")
+
+
+def test_a_folder_that_has_been_on_windows_and_on_a_mac(tmp_path):
+    strays = ["Banca\u0306/1.txt:Zone.Identifier", "$RECYCLE.BIN/1.txt", "@eaDir/1.txt"]
+    for name in ["Banca\u0306/1.txt", *strays]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("extras de cont")
+    assert [document.label for document in read(tmp_path)] == ["Bancă"]

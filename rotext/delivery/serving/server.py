@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import time
 from collections.abc import Callable, Sequence
 from multiprocessing.process import BaseProcess
@@ -43,6 +44,8 @@ class Server:
         timeout: float = 30,
         min_precision: float | None = None,
     ) -> None:
+        if sys.platform == "win32":
+            raise UsageError("the server needs Unix; on Windows, run it in WSL")
         if workers < 1:
             raise UsageError(f"{workers} workers cannot serve anyone; ask for at least 1")
         if not 0 < timeout <= _LONGEST_TIMEOUT:

@@ -1,13 +1,14 @@
 """What sorting has done in one mailbox. It holds digests and folder names, and no mail's text."""
 
 import logging
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rotext.errors import InputError
 
@@ -16,7 +17,7 @@ log = logging.getLogger(__name__)
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY AUTOINCREMENT, is_undone INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS moves (
-    run INTEGER, fingerprint BLOB, source TEXT, key TEXT, destination TEXT, mark TEXT, stage TEXT,
+    run INTEGER, fingerprint BLOB, source BLOB, key TEXT, destination BLOB, mark TEXT, stage TEXT,
     id INTEGER PRIMARY KEY
 );
 CREATE INDEX IF NOT EXISTS moves_by_fingerprint ON moves (fingerprint);
@@ -61,7 +62,7 @@ class Journal:
     def begin(self, moves: Iterable[Move]) -> list[Move]:
         insert = "INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
         with self._connection:
-            return [move._replace(id=self._sql(insert, move).lastrowid) for move in moves]
+            return [move._replace(id=self._sql(insert, _row(move)).lastrowid) for move in moves]
 
     def advance(self, moves: Iterable[Move], stage: Stage) -> None:
         self._change("UPDATE moves SET stage = ? WHERE id = ?", ((stage, m.id) for m in moves))
@@ -113,11 +114,22 @@ class Journal:
 
     def _moves(self, condition: str, *values: object) -> list[Move]:
         rows = self._sql(f"SELECT * FROM moves WHERE {condition} ORDER BY id", values)
-        return list(map(Move._make, rows))
+        return list(map(_move, rows))
 
     def _change(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
         with self._connection:
             self._connection.executemany(statement, rows)
+
+
+def _row(move: Move) -> tuple[object, ...]:
+    """Folders go as bytes, which are the same in every locale and need not be valid text."""
+    run, fingerprint, source, key, destination, *rest = move
+    return run, fingerprint, os.fsencode(source), key, os.fsencode(destination), *rest
+
+
+def _move(row: tuple[Any, ...]) -> Move:
+    move = Move._make(row)
+    return move._replace(source=os.fsdecode(move.source), destination=os.fsdecode(move.destination))
 
 
 @contextmanager

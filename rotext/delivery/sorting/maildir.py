@@ -1,5 +1,6 @@
 """A Maildir as a mailbox to sort. A key is the part of a file's name that flags leave alone."""
 
+import os
 import re
 import time
 from collections import Counter
@@ -63,8 +64,8 @@ class MaildirMailbox:
             self._complete(self._path(folder))
             # Through Dovecot, many mail programs show only the folders that are listed here.
             if (listed := self._root / "subscriptions").is_file() and not listed.is_symlink():
-                with listed.open("a", encoding="utf-8") as file:
-                    file.write(folder.stored.removeprefix(".") + "\n")
+                with listed.open("ab") as file:
+                    file.write(os.fsencode(folder.stored.removeprefix(".")) + b"\n")
         return folder
 
     def stamp(self) -> object:
@@ -131,7 +132,7 @@ class MaildirMailbox:
         prefixes = Counter(found[0] for found in map(_PREFIX.match, others) if found)
         prefix = max(prefixes, key=prefixes.__getitem__, default="" if self.inbox.stored else ".")
         if not all(map(str.isascii, others)):
-            return prefix + name
+            return prefix + os.fsdecode(name.encode())
         if self.inbox.stored and not any(map(is_shifted, others)):
             # Some synchronisers want UTF-8 and some IMAP's UTF-7, and nothing here tells which.
             name = "".join(filterfalse(combining, normalize("NFD", name)))

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from pathlib import Path
 
 
@@ -9,7 +10,8 @@ def make_folder(path: Path) -> None:
     """Does nothing if it exists."""
     if not path.is_dir():
         path.mkdir(0o700, exist_ok=True)
-        _adopt(os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW), path.parent, 0o2777)
+        if sys.platform != "win32":
+            _adopt(os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW), path.parent, 0o2777)
 
 
 def make_file(path: Path, content: bytes = b"") -> None:
@@ -22,7 +24,7 @@ def make_file(path: Path, content: bytes = b"") -> None:
 def _adopt(descriptor: int, parent: Path, permissions: int) -> None:
     try:
         model = parent.stat()
-        if os.geteuid() == 0:
+        if sys.platform != "win32" and os.geteuid() == 0:
             os.fchown(descriptor, model.st_uid, model.st_gid)
         os.fchmod(descriptor, stat.S_IMODE(model.st_mode) & permissions)
     finally:

@@ -4,6 +4,7 @@ import re
 from base64 import b64decode
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
+from unicodedata import normalize
 
 from rotext.document import AccountLabel, SpamLabel
 from rotext.sources.charsets import printable
@@ -44,7 +45,7 @@ class Folder(NamedTuple):
 
 def folder_name(stored: str) -> str:
     """A folder's name as its owner sees it, from its name on disk (modified UTF-7 or not)."""
-    name = _SHIFTED.sub(_unshift, printable(stored))
+    name = normalize("NFC", _SHIFTED.sub(_unshift, printable(stored)))  # macOS decomposes them.
     return name if _GMAIL_VIEW.fullmatch(name) else _COMMON_PARENT.sub("", name)
 
 

@@ -25,6 +25,16 @@ def test_a_mail_of_the_same_name_is_not_overwritten(maildir, model):
     assert maildir.contents() == {"Inbox": [new], "Facturi": [old]}
 
 
+def test_a_run_is_undone_in_another_locale(maildir, model, cli):
+    mails = maildir.deliver("Bancă")
+    maildir.path("Bancă").rename(maildir.root / ".Bancă")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    cli("sort", maildir.address, "-m", model.path, "--apply", env=ascii_only)
+    assert maildir.files("Inbox") == []
+    maildir.undo()
+    assert [file.read_bytes() for file in maildir.files("Inbox")] == mails
+
+
 def test_a_file_name_need_not_be_text(maildir, model):
     (maildir.root / "new" / os.fsdecode(b"1.\xba")).write_bytes(bill := make_mail("Facturi"))
     maildir.sort(model)
