@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rotext.document import Document
     from rotext.errors import InputError, ModelError, RotextError, UsageError
-    from rotext.evaluation import compare, evaluate
+    from rotext.evaluation import Comparison, Evaluation, compare, evaluate
     from rotext.model.classifier import Classifier
     from rotext.model.prediction import Explanation, Prediction
     from rotext.plugins.estimator import RotextClassifier
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Classifier",
+    "Comparison",
     "Document",
+    "Evaluation",
     "Explanation",
     "InputError",
     "ModelError",
@@ -34,7 +36,7 @@ __all__ = [
 _HOMES = {
     "document": ["Document"],
     "errors": ["InputError", "ModelError", "RotextError", "UsageError"],
-    "evaluation": ["compare", "evaluate"],
+    "evaluation": ["Comparison", "Evaluation", "compare", "evaluate"],
     "model.classifier": ["Classifier"],
     "model.prediction": ["Explanation", "Prediction"],
     "plugins.estimator": ["RotextClassifier"],

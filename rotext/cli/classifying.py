@@ -71,7 +71,7 @@ def explain(
     if len(items) != 1:
         raise UsageError(
             f"{input or 'the input'} holds {'several documents' if items else 'no document'}; "
-            "give one text or one mail, or add its number as in inbox.mbox:3"
+            "give one, by the id that `rotext classify` prints, such as inbox.mbox:3"
         )
     result = options.model_or_starter(model).explain(items[0], label)
     if format is Format.table:

@@ -48,11 +48,18 @@ def corpora(
       rotext corpora laroseda
     """
     from rotext.sources import corpora as known
+    from rotext.sources.charsets import printable
 
     if name:
         with progress_bars(), working("Fetching"):
             folder = known.fetch(name)
-        print(safe(str(folder)))
+        record = {"name": name, "folder": printable(folder)}
+        if format is Format.table:
+            print(safe(record["folder"]))
+        elif format is Format.csv:
+            print_as_csv([record])
+        else:
+            print_json(record, format)
         return
     records = [
         {

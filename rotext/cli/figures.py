@@ -1,6 +1,7 @@
 """Evaluations and comparisons, as they are printed."""
 
-from rotext.cli.console import note, safe
+from rotext.cli.console import note
+from rotext.cli.fitting import print_fitted, print_sentence
 from rotext.cli.output import Format, print_as_csv, print_json, print_records, print_rows
 from rotext.evaluation import wording
 from rotext.evaluation.results import (
@@ -27,15 +28,13 @@ _ROW_COLUMNS = (
 
 def print_evaluation(result: Evaluation, format: Format) -> None:
     if format is Format.table:
-        print(result.summary, end="\n\n")
+        print_sentence(result.summary)
+        print()
         _print_labels(result)
         print()
         _print_confusion(result)
         print()
-        facts = [(safe(name), value) for name, value in wording.facts(result)]
-        width = max(len(name) for name, _ in facts)
-        for name, value in facts:
-            print(f"{name:{width}}  {value}")
+        print_rows([], wording.facts(result))
     elif format is Format.csv:
         rows = (
             (key, m.precision, m.recall, m.f1, m.support, *m.precision_interval, *m.recall_interval)
@@ -43,6 +42,9 @@ def print_evaluation(result: Evaluation, format: Format) -> None:
         )
         print_rows(_LABEL_COLUMNS, rows, format)
         note(result.summary)
+        if result.sure.min_precision:
+            for name, value in wording.sure_facts(result.sure):
+                note(f"{name}: {value}")
     else:
         print_json(result.to_dict(), format)
 
@@ -75,8 +77,8 @@ def _print_labels(result: Evaluation) -> None:
         )
         for label, m in _labels_and_averages(result)
     ]
-    header = ["label", "precision", "95% interval", "recall", "95% interval", "F1", "support"]
-    print_rows(header, rows)
+    header = ["label", "precision", "95% CI", "recall", "95% CI", "F1", "support"]
+    print_fitted(header, rows)
 
 
 def _print_confusion(result: Evaluation) -> None:
@@ -84,7 +86,7 @@ def _print_confusion(result: Evaluation) -> None:
     matrix = result.confusion
     if len(matrix) <= _MOST_IN_MATRIX:
         rows = [(shortened(truth), *row.values()) for truth, row in matrix.items()]
-        print_rows(["true \\ predicted", *map(shortened, matrix)], rows)
+        print_fitted(["true \\ predicted", *map(shortened, matrix)], rows)
         return
     mistakes = [
         (shortened(truth), shortened(guess), count)
@@ -118,9 +120,11 @@ def _print_compared(result: Comparison) -> None:
         for row in result.rows
     ]
     coverage = [f"sure at {asked:g}", "right then", "sure by default"] if asked else []
-    print_rows([*header, "vocabulary", "train s", "test s", *coverage], rows)
-    print("\nDifferences are points of macro-F1, with the p of a paired test; ~ is within noise.")
-    print(*result.summary.values(), sep="\n")
+    print_fitted([*header, "vocabulary", "train s", "test s", *coverage], rows, naming=2)
+    print()
+    legend = "Differences are points of macro-F1, with the p of a paired test; ~ is within noise."
+    for sentence in (legend, *result.summary.values()):
+        print_sentence(sentence)
 
 
 def _sure_cells(sure: SureVerdicts) -> list[str]:

@@ -130,7 +130,8 @@ def given_items(
             raise UsageError("INPUT and --text were both given; give one of them")
         for name in filter(os.path.isfile, texts):
             note(f"--text gives the words {name!r}; to read that file, leave out --text")
-        return (rotext.Document(text, label, "text") for text in texts)
+        ids = [f"text:{n}" for n in range(1, len(texts) + 1)] if texts[1:] else ["text"]
+        return (rotext.Document(text, label, id) for text, id in zip(texts, ids, strict=True))
     if not inputs and sys.stdin.isatty():
         raise UsageError("there is no input; give a file, --text TEXT, or pipe something in")
     return scan(*inputs or ["-"], text_column=text_column, sheet=sheet, label=label)

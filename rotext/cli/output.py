@@ -17,6 +17,7 @@ Record = dict[str, Any]
 Row = Sequence[object]
 
 ROWS_MEASURED = 200
+GAP = "  "
 _CONTROL = re.compile(f"(?![\t\r\n])[{UNSAFE}]")
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@＋－＝＠]")
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?")
@@ -90,7 +91,7 @@ def aligner(sample: Sequence[Row]) -> Callable[[Row], str]:
     for column in zip(*map(_shown, sample), strict=True):
         is_numeric = all(map(_NUMERIC.fullmatch, filter(None, column[1:])))
         fields.append(f"%{'' if is_numeric else '-'}{max(map(len, column)) or ''}s")
-    template = "  ".join(fields)
+    template = GAP.join(fields)
 
     def aligned(row: Row) -> str:
         line = template % tuple(row)

@@ -118,7 +118,7 @@ def update(
     workers: options.Workers = None,
     format: options.Output = Format.table,
 ) -> None:
-    """Learn data under its own labels, such as a corrected table or an account's folders.
+    """Learn a corrected table, or an account's folders.
 
     \b
     Example:

@@ -49,11 +49,17 @@ def watched[Result: _Outcome](
     if isinstance(sys.stdout, TextIOWrapper):
         # Results come in batches anyway. Under PYTHONUNBUFFERED each would cost a system call.
         sys.stdout.reconfigure(write_through=False)
-    # On a terminal, the results themselves show the progress.
-    with progress_bars(not sys.stdout.isatty()):
+    with progress_bars(not _may_reach_a_terminal()):
         yield naming_errors()
-    if failed == {True}:
+    if not failed:
+        note("the input holds no document")
+    elif failed == {True}:
         raise SystemExit(1)
+
+
+def _may_reach_a_terminal() -> bool:
+    """There the results themselves show the progress, and a bar would run into them."""
+    return sys.stdout.isatty() or not sys.stdout.seekable()
 
 
 def record(prediction: Prediction) -> Record:

@@ -140,6 +140,9 @@ class Evaluation(Metrics, _Result):
     """Reasons to doubt the figures."""
     summary: str
 
+    def __str__(self) -> str:
+        return self.summary
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -163,6 +166,9 @@ class Comparison(_Result):
     overlap: int | None
     summary: dict[str, str]
     """For each method, a sentence on what lemmatising gained or lost."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.summary.values())
 
 
 def _with_lists(fields: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rotext.evaluation.results import Difference, Evaluation, Interval, Metrics, Plan
+from rotext.evaluation.results import Difference, Evaluation, Interval, Metrics, Plan, SureVerdicts
 
 _MOST_LISTED = 10
 _LONGEST_LABEL = 50
@@ -82,15 +82,8 @@ def facts(result: Evaluation) -> list[tuple[str, str]]:
         for point in result.recall_at_fpr
     ]
     lines.append(("expected calibration error", f"{result.expected_calibration_error:.3f}"))
-    sure, spam = result.sure, result.spam
-    asked = f" at a precision of {sure.min_precision:g}" if sure.min_precision else ""
-    lines.append((f"coverage of sure verdicts{asked}", percent(sure.coverage)))
-    if sure.min_precision:
-        lines.append(("coverage without --min-precision", percent(sure.default_coverage)))
-    if sure.precision is not None:
-        lines.append(
-            ("precision of sure verdicts", _share(sure.precision, sure.precision_interval))
-        )
+    lines += sure_facts(result.sure)
+    spam = result.spam
     if spam and spam.ham_lost is not None:
         lost = _count(spam.ham_lost, spam.ham_lost_interval, spam.ham)
         lines.append(("ham lost to sure verdicts", lost))
@@ -100,6 +93,18 @@ def facts(result: Evaluation) -> list[tuple[str, str]]:
     if result.split.kind in ("test", "model"):
         overlap = "unknown" if result.overlap is None else f"{result.overlap:,}"
         lines.append(("test examples that were trained on", overlap))
+    return lines
+
+
+def sure_facts(sure: SureVerdicts) -> list[tuple[str, str]]:
+    asked = f" at a precision of {sure.min_precision:g}" if sure.min_precision else ""
+    lines = [(f"coverage of sure verdicts{asked}", percent(sure.coverage))]
+    if sure.min_precision:
+        lines.append(("coverage without --min-precision", percent(sure.default_coverage)))
+    if sure.precision is not None:
+        lines.append(
+            ("precision of sure verdicts", _share(sure.precision, sure.precision_interval))
+        )
     return lines
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, Unpack
 
 from rotext.bayes.keys import Kind, kinds_of
-from rotext.errors import InputError, ModelError, UsageError
+from rotext.errors import InputError, ModelError, UsageError, quote_names
 from rotext.model.analyzers import make_analyzer
 from rotext.model.fit import Fit
 from rotext.model.given import Data, Given, as_document, as_item, as_items, labelled
@@ -89,6 +89,8 @@ class Classifier:
         """Takes effect at once. A known document changes nothing, or moves to the new label."""
         if (loaded := as_document(document)).is_empty:
             raise InputError(f"{loaded.id or 'the document'} is empty; give a text or a whole mail")
+        if loaded.content in self.labels and label not in self.labels:
+            raise UsageError(f"{loaded.content!r} is a label; give the document first")
         return self.learn_many([(loaded, label)])
 
     def learn_many(self, data: Data, workers: int = 1) -> Changes:
@@ -199,6 +201,10 @@ class Classifier:
     @property
     def refit_due(self) -> bool:
         return self._keeper.is_due()
+
+    def __repr__(self) -> str:
+        place = f"at {self.path}" if self.path else "in memory"
+        return f"<rotext.Classifier of [{quote_names(self.labels)}], {place}>"
 
     def __getstate__(self) -> tuple[Store, float | None]:
         """A copy lives in memory, and leaves the original's file alone."""

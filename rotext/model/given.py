@@ -35,8 +35,10 @@ def as_item(given: Given) -> Item:
         return RawMail(_bytes_of(given))
     if is_missing(given):
         raise UsageError(f'a text is missing ({given}); leave it out, or give "" for it')
+    if isinstance(given, list | Iterator):
+        raise UsageError("one document was expected; give many to a call such as classify_many")
     raise UsageError(
-        f"a {type(given).__name__} is not a document; give a text, a mail's bytes, "
+        f"{given!r:.60} is not a document; give a text, a mail's bytes, "
         "or what rotext.read() yields for a file"
     )
 
@@ -91,7 +93,7 @@ def _labelled_document(example: Document | tuple[Given, str]) -> Document:
             raise _not_a_string(label)
     raise UsageError(
         f"{example!r:.60} is not an example; "
-        "give (text, label) pairs, labelled Documents, or a path"
+        "give (text, label) pairs, one path, or rotext.read(*paths, labelled=True)"
     )
 
 

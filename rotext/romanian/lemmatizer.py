@@ -5,6 +5,7 @@ from functools import cache, partial, reduce
 from operator import iadd
 from typing import NamedTuple
 
+from rotext.errors import UsageError
 from rotext.romanian.cache import open_lexicon
 from rotext.romanian.chunk_cache import ChunkCache
 from rotext.romanian.lexicon import Lexicon, guess
@@ -141,4 +142,6 @@ def lemmatize(text: str) -> list[Word]:
     >>> [word.lemma for word in lemmatize("Cumparati facturile!")]
     ['cumpăra', 'factură']
     """
+    if not isinstance(text, str):
+        raise UsageError(f"{text!r:.60} is not a text; give a string, such as a Document's content")
     return default_lemmatizer().lemmatize(text)

@@ -16,7 +16,7 @@ def foreign_format(head: bytes, suffix: str) -> str | None:
     if _DBOX.match(head):
         return "a dbox file of Dovecot's, whose indexes say what is deleted; read it over IMAP"
     if head.startswith(b"SQLite format 3\0") and suffix == ".rotext":
-        return "a model, and no input; put --model in front of it"
+        return "a model, not an input; put --model in front of it"
     if head.startswith((b"PAR1\x15", b"ARROW1\0")):
         return "a Parquet or Arrow table; save it as CSV or JSON Lines"
     is_word_processed = head.startswith((ZIP, OFFICE)) and suffix in (".doc", ".docx", ".odt")

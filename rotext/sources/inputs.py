@@ -73,6 +73,8 @@ def scan(
 
     With a `label`, each input is read as `LABEL=INPUT`.
     """
+    if strange := [given for given in inputs if not isinstance(given, str | os.PathLike)]:
+        raise UsageError(f"{strange[0]!r:.60} is no input; give names or paths, as in read(*paths)")
     found = (source for given in inputs for source in resolve(os.fspath(given), labelled))
     sources = [_under(label, source) if label else source for source in found]
     if sum(source.name == STANDARD_INPUT for source in sources) > 1:

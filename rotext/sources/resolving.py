@@ -22,6 +22,7 @@ from rotext.sources.mail.message import Item
 from rotext.sources.options import Options
 
 _NUMBERED = re.compile(r"(.+):(\d+)")
+_LIKE_A_TEXT = re.compile(r"[^/\\]* [^/\\]*|\w+")
 _SHEET = re.compile(r"(.+\.(?:xls[xmb]?|ods))#(.+)", re.I)
 
 
@@ -44,8 +45,12 @@ def resolve(given: str, labelled: bool) -> list[Source]:
     missing = rest if rest and os.sep not in label else given
     if is_denied(missing):
         raise InputError(f"{printable(missing)}: {DENIED}")
-    is_like_a_text = " " in missing and os.sep not in missing and not labelled
-    cure = "check the name, or give a text with --text" if is_like_a_text else "check the name"
+    if rest and os.path.exists(label):  # noqa: PTH110
+        cure = f"the label comes first, as in {printable(f'{rest}={label}')}"
+    elif not labelled and _LIKE_A_TEXT.fullmatch(missing):
+        cure = "check the name, or give a text with --text"
+    else:
+        cure = "check the name"
     raise InputError(f"{printable(missing)}: no such file, folder or corpus; {cure}")
 
 

@@ -14,12 +14,12 @@ import rotext
 from rotext.cli.app import COMMANDS
 
 
-def on_a_terminal(cli, *arguments, **env):
-    """What standard error shows there."""
+def on_a_terminal(cli, *arguments, stdout=subprocess.DEVNULL, **env):
+    """What standard error shows there, and with `stdout=None` the results too."""
     ours, theirs = pty.openpty()
     with subprocess.Popen(
         [cli.program, *arguments],
-        stdout=subprocess.DEVNULL,
+        stdout=stdout or theirs,
         stderr=theirs,
         cwd=cli.folder,
         env={"TERM": "xterm-256color", **env} | {k: v for k, v in os.environ.items() if k in KEPT},
@@ -171,3 +171,39 @@ def test_streams_that_do_not_block_are_waited_for(cli):
         with os.fdopen(source) as file:
             assert len(json.load(file)["words"]) == 50_000
     assert process.returncode == 0
+
+
+def test_no_bar_runs_into_what_a_pipe_shows(cli):
+    assert "Lemmatising" in on_a_terminal(cli, "lemmatize", "-t", "a")
+    assert on_a_terminal(cli, "lemmatize", "-t", "a", stdout=subprocess.PIPE) == ""
+
+
+@pytest.mark.parametrize("arguments", [["evaluate", "mail-folders"], ["--help"]])
+def test_a_narrow_terminal_shows_every_word_and_wraps_no_line(cli, arguments):
+    shown = on_a_terminal(cli, *arguments, stdout=None, COLUMNS="80", TERM="dumb")
+    lines = [line for line in shown.splitlines() if not line.startswith("rotext: ")]
+    assert max(map(len, lines)) <= 80 and "...\r" not in shown.partition("\n")[2]
+    assert set(shown.split()) >= set(cli(*arguments).stdout.split())
+
+
+def test_several_texts_are_numbered(cli):
+    assert [d["id"] for d in cli.json("lemmatize", "-t", "a", "-t", "b")] == ["text:1", "text:2"]
+
+
+def test_an_empty_folder_is_pointed_out(cli):
+    assert "no document" in cli("lemmatize", ".").stderr
+
+
+def test_a_slip_gets_its_own_cure(cli):
+    (cli.folder / "junk.mbox").touch()
+    assert "spam=junk.mbox" in cli.error("train", "junk.mbox=spam", "-m", "new")
+    assert "--text" in cli.error("lemmatize", "facturile")
+
+
+def test_a_fetched_corpus_is_given_in_the_format(cli):
+    assert cli.json("corpora", "mail")["folder"] == cli("corpora", "mail").stdout.strip()
+
+
+def test_what_a_precision_costs_is_told_beside_a_csv(cli):
+    notes = cli("evaluate", "mail", "--min-precision", "0.8", "--format", "csv").stderr
+    assert "at a precision of 0.8: " in notes and "without --min-precision: " in notes

@@ -72,7 +72,7 @@ def test_spam_label(label, options, spam):
         ([Document("a")], {}, InputError, "has no label"),
         ([Document("a", 1)], {}, UsageError, "the label 1 is not a string"),
         (["text"], {}, UsageError, "not an example"),
-        ([(1.5, "a")], {}, UsageError, "float is not a document"),
+        ([(1.5, "a")], {}, UsageError, "1.5 is not a document"),
         (TINY, {"method": "x"}, UsageError, "use weighted or classic"),
         (TINY, {"spam_label": "x"}, UsageError, "use one of ham, spam"),
         (TINY, {"min_precision": 99}, UsageError, "such as 0.99"),

@@ -12,6 +12,7 @@ from rotext.errors import InputError
 from rotext.evaluation.experiment import Experiment
 from rotext.evaluation.outcome import Outcome
 from rotext.evaluation.results import Comparison, Evaluation
+from rotext.paths import from_home
 
 _MARK = b'<meta name="generator" content="rotext">'
 
@@ -21,7 +22,7 @@ class Report:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._name = os.fspath(path)
-        self._path = Path(os.path.realpath(path))
+        self._path = Path(os.path.realpath(from_home(path)))
         with self._explained():
             self._check()
             tempfile.TemporaryFile(dir=self._path.parent).close()
