@@ -1,6 +1,6 @@
 """Batches of documents as bags of forms and of pairs of forms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import NamedTuple, Self
@@ -157,6 +157,14 @@ class Bags:
         """Each document's distinct pairs of terms that `index` holds: (documents, rows)."""
         found, rows = index.find(self.pair_keys())
         return distinct_by_document(self.pair_documents.take(found), rows)
+
+
+def without_forms(batches: Iterable[Bags], is_unwanted: Callable[[str], bool]) -> Iterator[Bags]:
+    """The batches share their `Forms`, so each form is judged once."""
+    is_dropped = bytearray()
+    for bags in batches:
+        is_dropped.extend(map(is_unwanted, bags.forms.since(len(is_dropped))))
+        yield bags.without(np.array(is_dropped, bool))
 
 
 def _place_type(forms: int) -> str:

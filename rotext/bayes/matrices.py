@@ -17,8 +17,8 @@ from rotext.bayes.keys import Index
 
 _MOST_FEATURES = 600_000
 _MOST_WEIGHTS = 12_000_000
-# Features seen once help a small corpus, and only slow a large one.
-_MOST_EXAMPLES_WITH_SINGLES = 500
+# Features seen once help a small corpus or one of titles, and only slow any other.
+_MOST_EXAMPLES_WITH_SINGLES, _MOST_WORDS_WITH_SINGLES = 500, 10
 _DOCUMENTS_AT_ONCE = 2000
 
 
@@ -86,7 +86,9 @@ def build_corpus(
         np.concatenate([keys for _, keys in pair_lists]), return_counts=True
     )
     word_frequency = word_counts.sum(axis=0).astype(np.intp)
-    least = max(min_examples, 1 if sum(sizes) <= _MOST_EXAMPLES_WITH_SINGLES else 2)
+    is_small = sum(sizes) <= _MOST_EXAMPLES_WITH_SINGLES
+    is_terse = words.nnz <= _MOST_WORDS_WITH_SINGLES * sum(sizes)
+    least = max(min_examples, 1 if is_small or is_terse else 2)
     least = _least_frequency(np.r_[word_frequency, pair_frequency], labels, least)
 
     pair_keys = pair_keys[pair_frequency >= least]

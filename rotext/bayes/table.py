@@ -48,6 +48,11 @@ class Method(ABC):
     def index(self) -> Index:
         return Index(self.keys)
 
+    def knows(self, keys: Keys) -> Mask:
+        is_known = np.zeros(len(keys), bool)
+        is_known[self.index.find(keys)[0]] = True
+        return is_known
+
     def cutoffs(self, spam: int | None, min_precision: float | None) -> Floats:
         return self.calibration.cutoffs(len(self.calibration.offsets), spam, min_precision)
 

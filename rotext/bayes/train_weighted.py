@@ -39,7 +39,7 @@ class _Recipe(NamedTuple):
     """On top of each kind's usual one."""
 
 
-# Noisy labels need restraint. Clean ones, as mail usually has, reward a closer fit.
+# Clean labels, as mail usually has, reward a closer fit, and many wrong ones a looser one.
 _STEADY = _Recipe(cost=0.9, rarity_power=0.5, padding=0.3, emphasis={})
 _SHARP = _Recipe(
     cost=2.0,
@@ -47,8 +47,11 @@ _SHARP = _Recipe(
     padding=0.1,
     emphasis={Kind.TERM: 0.65, Kind.PUNCTUATION: 2.3, Kind.PAIR: 0.3},
 )
+_LOOSE = _STEADY._replace(cost=0.15)
 _CLEAN_ERROR_RATE = 0.05
-# A closer fit tells more labels than this apart no better.
+# With fewer, chance would choose the loose fit.
+_FEWEST_FOR_LOOSE = 200
+# Another recipe tells more labels than this apart hardly better.
 FEW_LABELS = 4
 # Each label is a pass over all the data, so many get no more folds than it takes.
 _MANY_LABELS = 12
@@ -119,10 +122,11 @@ def train_weighted(
         return _averaged(parts, labels, is_evidence & (folds <= last_fold), is_sample)
 
     steady = fit(_STEADY, [corpus])
-    if count > FEW_LABELS or steady.method.calibration.error_rate() > _CLEAN_ERROR_RATE:
+    is_clean = steady.method.calibration.error_rate() <= _CLEAN_ERROR_RATE
+    if count > FEW_LABELS or not (is_clean or len(labels) >= _FEWEST_FOR_LOOSE):
         return steady
-    sharp = fit(_SHARP, _text_then_traits(corpus))
-    return min(steady, sharp, key=lambda trained: trained.method.calibration.loss())
+    other = fit(_SHARP, _text_then_traits(corpus)) if is_clean else fit(_LOOSE, [corpus])
+    return min(steady, other, key=lambda trained: trained.method.calibration.loss())
 
 
 def _last_fold(folds: Indices, label_sizes: Indices, has_many: bool) -> int:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from rotext.bayes.bags import Bags
+from rotext.bayes.bags import Bag, Bags, without_forms
 from rotext.bayes.gated import Gated
 from rotext.bayes.table import Method
 from rotext.model.glossary import Glossary
+from rotext.model.header_leaks import leak_among, may_be_in_all_mail
 from rotext.model.ledger import Example, batched_bags, first_copies
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
@@ -46,9 +47,13 @@ class Fit:
         reader = Reader(settings, Glossary(), keep_meanings=True)
         forms, least = reader.forms, censor.fewest_sources if censor else 1
 
+        is_leak = leak_among(ordered)
+
         def batches() -> Iterator[Bags]:
-            unpacked = (Bags.unpack(forms, batch) for batch in batched_bags(ordered))
-            return censor.censored(unpacked) if censor else unpacked
+            bags: Iterator[Bags] = (Bags.unpack(forms, batch) for batch in batched_bags(ordered))
+            if is_leak:
+                bags = without_forms(bags, is_leak)
+            return without_forms(bags, censor.is_private) if censor else bags
 
         spam = spam_among(labels, settings.spam_label)
         # Spam is purged and mail is kept, so a mailbox does not show how much of each comes.
@@ -72,7 +77,7 @@ class Fit:
             labels = (*self.labels, example.label)
             fit = replace(self, labels=labels, method=self.method.with_label())
         reader = Reader(settings, self.glossary, keep_meanings=True)
-        bags = Bags.unpack(reader.forms, [example.bag])
+        bags = Bags.unpack(reader.forms, [self._without_new_routes(example.bag, settings)])
         method = fit.method.learn(bags, fit.labels.index(example.label))
         if method is self.method:
             return self
@@ -92,3 +97,11 @@ class Fit:
         return replace(
             self, labels=labels, method=self.method.without_label(self.labels.index(label))
         )
+
+    def _without_new_routes(self, bag: Bag, settings: Settings) -> Bag:
+        """One example cannot show whether all mail now has them, and would move it all."""
+        bags = Bags.unpack(forms := Reader(settings, self.glossary).forms, [bag])
+        is_route = np.fromiter(map(may_be_in_all_mail, forms), bool)
+        if not is_route.any():
+            return bag
+        return next(bags.without(is_route & ~self.method.knows(forms.terms())).pack())

@@ -8,6 +8,7 @@ from dataclasses import replace
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, quote_names
 from rotext.model.account import homes, inbox_among, without_unfiled
+from rotext.model.header_leaks import headerless_labels
 from rotext.model.ledger import Example, as_examples, check_labels, refuse_too_many
 from rotext.model.settings import Settings
 from rotext.progress import track
@@ -37,6 +38,11 @@ def select_examples(
     lone = sorted(label for label, count in labels.items() if count == 1)
     if lone and len(examples) > _USUAL_EXAMPLES * len(labels):
         log.warning("labels with one example, which may be mistyped: %s", quote_names(lone))
+    if settings.method == "weighted" and (bare := headerless_labels(examples)):
+        log.warning(
+            "headers are not used, as the examples of %s lack them; give whole mails if you can",
+            quote_names(bare),
+        )
     if not settings.spam_label and marked in labels:
         settings = replace(settings, spam_label=marked)
     return without_unfiled(examples, inbox, spam) if inbox else examples, settings

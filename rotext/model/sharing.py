@@ -2,12 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
-import numpy as np
-
-from rotext.bayes.bags import Bags
 from rotext.bayes.forms import MARKERS, TRAIT
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
@@ -47,13 +44,7 @@ class Censor:
     def may_name(self, form: str) -> bool:
         return self._sources[form] >= self.fewest_sources and not _is_address(form)
 
-    def censored(self, batches: Iterable[Bags]) -> Iterator[Bags]:
-        is_private = bytearray()
-        for bags in batches:
-            is_private.extend(map(self._is_private, bags.forms.since(len(is_private))))
-            yield bags.without(np.array(is_private, bool))
-
-    def _is_private(self, form: str) -> bool:
+    def is_private(self, form: str) -> bool:
         return not self.may_name(form) if form in self._mailed else _is_address(form)
 
 

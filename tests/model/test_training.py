@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import rotext
 from rotext import Classifier, Document, InputError, UsageError
 from rotext.bayes import train_weighted
 from rotext.document import SpamLabel
@@ -125,3 +126,26 @@ def test_learning_refuses_too_many_labels_and_changes_nothing():
     with pytest.raises(InputError, match="limit of 1,000"):
         model.learn_many(NUMBERED[:999])
     assert set(model.info()["labels"]) == {"ham", "spam"}
+
+
+def test_many_wrong_labels_get_a_looser_fit(monkeypatch):
+    chance = random.Random(0)
+
+    def example(share_wrong):
+        side = chance.random() < 0.5
+        own = [f"{'ab'[side ^ (chance.random() < 0.2)]}{chance.randrange(15)}" for _ in range(8)]
+        filler = [f"v{chance.randrange(3000)}" for _ in range(20)]
+        return " ".join(own + filler), "ab"[side ^ (chance.random() < share_wrong)]
+
+    noisy, clean = ([example(share) for _ in range(1000)] for share in (0.3, 0))
+    chosen = rotext.evaluate(noisy, test=clean).accuracy
+    monkeypatch.setattr("rotext.bayes.train_weighted._FEWEST_FOR_LOOSE", 10_000)
+    assert chosen > rotext.evaluate(noisy, test=clean).accuracy + 0.03
+
+
+@pytest.mark.parametrize(("length", "is_kept"), [(3, True), (30, False)])
+def test_a_word_seen_once_is_kept_only_among_short_texts(length, is_kept):
+    chance = random.Random(0)
+    texts = [" ".join(map(str, chance.sample(range(100), length))) for _ in range(600)]
+    model = Classifier.train([("zebra", "a"), *zip(texts, "ab" * 300, strict=True)])
+    assert bool(model.explain("zebra").shares[0].share) == is_kept

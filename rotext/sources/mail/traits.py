@@ -18,6 +18,7 @@ from rotext.sources.mail.hosts import linked_hosts, site_of
 from rotext.sources.mail.relays import RELAY, relay_traits, without_id_and_time, without_ipv6
 
 LINK = "link:"
+NAMING_KINDS = ("from:", "list:", LINK)
 PERSONAL_KINDS = ("from:", "from-name:", "to:", "attachment:", "origin:", "relay-word:")
 """The features that may name a person, which a shared model must not hold."""
 

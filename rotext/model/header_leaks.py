@@ -1,0 +1,62 @@
+"""Header features that would tell how a label's examples were gathered, and not what they are.
+
+The held-out folds share such a leak, so the model would be sure, and wrong about all new mail.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from rotext.bayes.forms import MARKERS, SUBJECT, TRAIT
+from rotext.model.ledger import Example
+from rotext.model.reader import trait_form
+from rotext.sources.mail.traits import NAMING_KINDS
+
+_FEW = 0.15
+# A small label among many folders must not cost them their headers.
+_WEIGHTY_SHARE = 0.1
+_SHORTEST_RUN = 5
+_TRAIT_LINE = re.compile(f"\n({TRAIT}.*)")
+_NAMING = tuple(map(trait_form, NAMING_KINDS))
+
+
+def leak_among(examples: Sequence[Example]) -> Callable[[str], bool] | None:
+    """Tells the forms that a fit must do without, if there are any."""
+    if headerless_labels(examples):
+        return lambda form: form.startswith(TRAIT) or form == MARKERS[SUBJECT]
+    return routes.__contains__ if (routes := _one_sided_routes(examples)) else None
+
+
+def headerless_labels(examples: Sequence[Example]) -> list[str]:
+    """Those that are nearly all bare text, if merely having headers would tell against them."""
+    sizes = Counter(example.label for example in examples)
+    mails = Counter(example.label for example in examples if f"\n{TRAIT}" in example.bag.forms)
+    bare = sorted(label for label, size in sizes.items() if mails[label] <= _FEW * size)
+    is_weighty = sum(map(sizes.__getitem__, bare)) >= _WEIGHTY_SHARE * len(examples)
+    return bare if mails and (is_weighty or len(bare) == len(sizes) - 1) else []
+
+
+def may_be_in_all_mail(form: str) -> bool:
+    """True of a header feature, such as a relay, unless it names a sender, a list or a link."""
+    return form.startswith(TRAIT) and not form.startswith(_NAMING)
+
+
+def _one_sided_routes(examples: Sequence[Example]) -> set[str]:
+    """What only the newest mail has, if nearly all of that is under one label.
+
+    People report spam, and seldom good mail. A new server would then pass for a sign of spam.
+    """
+    dated = sorted(examples, key=lambda example: (example.date or 0, example.digest), reverse=True)
+    [(label, _)] = Counter(each.label for each in dated[:_SHORTEST_RUN]).most_common(1)
+    others = np.cumsum([example.label != label for example in dated])
+    shares = others / np.arange(1, len(dated) + 1)
+    run = np.flatnonzero(shares <= _FEW * shares[-1]).max(initial=-1) + 1
+    if run < _SHORTEST_RUN or not (routes := set(_traits(dated[:run]))):
+        return set()
+    return set(filter(may_be_in_all_mail, routes.difference(_traits(dated[run:]))))
+
+
+def _traits(examples: Iterable[Example]) -> Iterable[str]:
+    return (trait for each in examples for trait in _TRAIT_LINE.findall(each.bag.forms))

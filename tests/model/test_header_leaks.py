@@ -1,0 +1,63 @@
+"""Headers that only one label's examples happen to have must not decide later mail."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from rotext import Classifier, Document
+
+WORDS = {label: [f"{label}{n}" for n in range(60)] for label in ("ham", "spam", "facturi")}
+FILLER = [f"vorba{n}" for n in range(200)]
+OLD_SERVER, NEW_SERVER = ([f"relay-word:{name}{n}" for n in range(20)] for name in ("old", "new"))
+
+
+def mails(label, count, server=OLD_SERVER, day=0):
+    chance = random.Random(f"{label}{day}")
+    return [
+        Document(
+            " ".join(chance.sample(WORDS[label], 3) + chance.sample(FILLER, 20)),
+            label,
+            traits=tuple(server),
+            date=86_400 * (1 + day + chance.random()),
+        )
+        for _ in range(count)
+    ]
+
+
+def share_right(model, label, server):
+    verdicts = model.classify_many(mails(label, 100, server, day=9))
+    return sum(verdict.label == label for verdict in verdicts) / 100
+
+
+@pytest.mark.parametrize(("bare", "whole"), [("spam", "ham"), ("ham", "spam")])
+def test_one_label_may_be_given_as_bare_text(bare, whole, caplog):
+    model = Classifier.train(mails(bare, 200, server=()) + mails(whole, 200))
+    assert f"the examples of '{bare}' lack them" in caplog.text
+    assert share_right(model, bare, OLD_SERVER) > 0.95
+
+
+def test_a_few_bare_texts_cost_the_other_labels_no_headers(caplog):
+    spam = [replace(mail, traits=("mailer:rau",)) for mail in mails("spam", 200)]
+    model = Classifier.train(mails("ham", 200) + spam + mails("facturi", 5, server=()))
+    assert "lack them" not in caplog.text
+    assert model.classify(Document("", traits=("mailer:rau",))).label == "spam"
+
+
+@pytest.mark.parametrize("server", [(), OLD_SERVER], ids=["texts", "mail"])
+@pytest.mark.parametrize("labels", [["ham", "spam"], list(WORDS)], ids=["two", "gated"])
+def test_spam_reported_from_a_new_server_spares_its_good_mail(labels, server, no_quick_refits):
+    model = Classifier.train([mail for label in labels for mail in mails(label, 300, server)])
+    for mail in mails("spam", 15, NEW_SERVER, day=5):
+        model.learn(mail, "spam")
+    assert share_right(model, "ham", NEW_SERVER) > 0.95
+    model.refit()
+    assert share_right(model, "ham", NEW_SERVER) > 0.95
+
+
+def test_a_correction_still_teaches_its_sender(no_quick_refits):
+    model = Classifier.train(mails("ham", 300) + mails("spam", 300))
+    [mail] = mails("ham", 1, [*NEW_SERVER, "from:nou@example.ro"], day=5)
+    model.learn(mail, "spam")
+    headers = [share.form for share in model.explain(mail).shares if share.kind == "header"]
+    assert headers == ["from:nou@example.ro"]
