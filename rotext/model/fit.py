@@ -47,7 +47,8 @@ class Fit:
         reader = Reader(settings, Glossary(), keep_meanings=True)
         forms, least = reader.forms, censor.fewest_sources if censor else 1
 
-        is_leak = leak_among(ordered)
+        spam = spam_among(labels, settings.spam_label)
+        is_leak = leak_among(ordered, spam)
 
         def batches() -> Iterator[Bags]:
             bags: Iterator[Bags] = (Bags.unpack(forms, batch) for batch in batched_bags(ordered))
@@ -55,7 +56,6 @@ class Fit:
                 bags = without_forms(bags, is_leak)
             return without_forms(bags, censor.is_private) if censor else bags
 
-        spam = spam_among(labels, settings.spam_label)
         # Spam is purged and mail is kept, so a mailbox does not show how much of each comes.
         is_sample = not spam
         method: Method | Gated

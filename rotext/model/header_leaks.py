@@ -12,21 +12,24 @@ import numpy as np
 from rotext.bayes.forms import MARKERS, SUBJECT, TRAIT
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
-from rotext.sources.mail.traits import NAMING_KINDS
+from rotext.sources.mail.traits import DELIVERY_KINDS, NAMING_KINDS
 
-_FEW = 0.15
+_FEW, _MOST = 0.15, 0.5
+_SAMPLE = 500
 # A small label among many folders must not cost them their headers.
 _WEIGHTY_SHARE = 0.1
 _SHORTEST_RUN = 5
 _TRAIT_LINE = re.compile(f"\n({TRAIT}.*)")
 _NAMING = tuple(map(trait_form, NAMING_KINDS))
+_DELIVERY = tuple(map(trait_form, DELIVERY_KINDS))
 
 
-def leak_among(examples: Sequence[Example]) -> Callable[[str], bool] | None:
-    """Tells the forms that a fit must do without, if there are any."""
+def leak_among(examples: Sequence[Example], spam: str | None) -> Callable[[str], bool] | None:
+    """Tells the forms that a fit must do without, if any. The examples are in a random order."""
     if headerless_labels(examples):
         return lambda form: form.startswith(TRAIT) or form == MARKERS[SUBJECT]
-    return routes.__contains__ if (routes := _one_sided_routes(examples)) else None
+    leaks = _only_in_the_latest(examples) | (_of_another_account(examples, spam) if spam else set())
+    return leaks.__contains__ if leaks else None
 
 
 def headerless_labels(examples: Sequence[Example]) -> list[str]:
@@ -43,7 +46,7 @@ def may_be_in_all_mail(form: str) -> bool:
     return form.startswith(TRAIT) and not form.startswith(_NAMING)
 
 
-def _one_sided_routes(examples: Sequence[Example]) -> set[str]:
+def _only_in_the_latest(examples: Sequence[Example]) -> set[str]:
     """What only the newest mail has, if nearly all of that is under one label.
 
     People report spam, and seldom good mail. A new server would then pass for a sign of spam.
@@ -56,6 +59,22 @@ def _one_sided_routes(examples: Sequence[Example]) -> set[str]:
     if run < _SHORTEST_RUN or not (routes := set(_traits(dated[:run]))):
         return set()
     return set(filter(may_be_in_all_mail, routes.difference(_traits(dated[run:]))))
+
+
+def _of_another_account(examples: Sequence[Example], spam: str) -> set[str]:
+    """Relays and recipients that most of the spam has and next to no ham, or the reverse."""
+    spams = _shares([each for each in examples if each.label == spam][:_SAMPLE])
+    hams = _shares([each for each in examples if each.label != spam][:_SAMPLE])
+    return {
+        trait
+        for own, other in ((spams, hams), (hams, spams))
+        for trait, share in own.items()
+        if share > _MOST and other.get(trait, 0) <= _FEW * share and trait.startswith(_DELIVERY)
+    }
+
+
+def _shares(examples: Sequence[Example]) -> dict[str, float]:
+    return {trait: count / len(examples) for trait, count in Counter(_traits(examples)).items()}
 
 
 def _traits(examples: Iterable[Example]) -> Iterable[str]:

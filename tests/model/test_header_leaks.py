@@ -37,6 +37,17 @@ def test_one_label_may_be_given_as_bare_text(bare, whole, caplog):
     assert share_right(model, bare, OLD_SERVER) > 0.95
 
 
+def test_the_spam_may_come_from_another_account():
+    model = Classifier.train(mails("ham", 200, OLD_SERVER) + mails("spam", 200, NEW_SERVER))
+    assert share_right(model, "ham", NEW_SERVER) > 0.95
+    assert share_right(model, "spam", OLD_SERVER) > 0.95
+
+
+def test_a_folder_may_be_told_by_its_relay():
+    model = Classifier.train(mails("ham", 200, OLD_SERVER) + mails("facturi", 200, NEW_SERVER))
+    assert model.classify(Document("", traits=tuple(NEW_SERVER))).probabilities["facturi"] > 0.9
+
+
 def test_a_few_bare_texts_cost_the_other_labels_no_headers(caplog):
     spam = [replace(mail, traits=("mailer:rau",)) for mail in mails("spam", 200)]
     model = Classifier.train(mails("ham", 200) + spam + mails("facturi", 5, server=()))

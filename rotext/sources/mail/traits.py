@@ -19,6 +19,9 @@ from rotext.sources.mail.relays import RELAY, relay_traits, without_id_and_time,
 
 LINK = "link:"
 NAMING_KINDS = ("from:", "list:", LINK)
+"""The features that name where one mail comes from or leads."""
+DELIVERY_KINDS = (RELAY, "relay-net:", "relay-word:", "origin:", "to:", "to-domain:")
+"""Those that may tell only which account a mail came to."""
 PERSONAL_KINDS = ("from:", "from-name:", "to:", "attachment:", "origin:", "relay-word:")
 """The features that may name a person, which a shared model must not hold."""
 
