@@ -31,7 +31,8 @@ _BREAKING_TAGS = frozenset(_BREAKS_WORDS.split(","))
 _PICTURE = 'img:not([width="0"],[width="1"])'
 # Prices: 99<sup>99</sup>, and <del>199</del><b>149</b>.
 _BETWEEN_NUMBERS = re.compile(
-    r"<(?:(?<=\d<)(?=sup\b[^<>]*+>\d)|(?=/(?:del|s|strike)>(?:<[^<>]*+>){0,5}+\d))"
+    r"<(?=su|/[ds][e>t])"  # Only for speed.
+    r"(?:(?<=\d<)(?=sup\b[^<>]*+>\d)|(?=/(?:del|s|strike)>(?:<[^<>]*+>){0,5}+\d))"
 )
 
 

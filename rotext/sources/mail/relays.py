@@ -28,13 +28,14 @@ def without_id_and_time(received: str) -> str:
 
 def without_ipv6(route: str) -> str:
     """Runs of its digits would pass for words."""
-    return _IPV6.sub("", route) if ":" in route else route
+    return _IPV6.sub("", route) if "::" in route or route.count(":") > 6 else route
 
 
 @lru_cache(_CACHED)
 def relay_traits(route: str) -> tuple[str, ...]:
-    networks = [f"relay-net:{net}" for net in _IPV6.findall(route)] if ":" in route else []
-    words = fold(without_ipv6(route)).encode().translate(_SEPARATORS).decode().split()
+    rest = without_ipv6(route)
+    networks = [f"relay-net:{net}" for net in _IPV6.findall(route)] if rest != route else []
+    words = fold(rest).encode().translate(_SEPARATORS).decode().split()
     return *networks, *chain.from_iterable(map(_word_traits, words))
 
 

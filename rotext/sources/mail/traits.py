@@ -9,7 +9,6 @@ Senders, programs and relays come again and again, so what each brings is cached
 import re
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
 
 from rotext.romanian import fold, ungarbled
 from rotext.sources.mail.body import Body
@@ -48,17 +47,12 @@ _CACHED = 4096
 Traits = tuple[str, ...]
 
 
-class _Link(NamedTuple):
-    site: str
-    traits: Traits
-
-
 def traits_of(headers: Headers, body: Body, name: str, sender: str) -> Traits:
     """The distinct features of a mail, each a folded `kind:value`. Its sender comes folded."""
     raw = headers.raw
     relays = headers.every("received")[-_MOST_RELAYS:]
     routes = [without_id_and_time(relay[:_LONGEST_FIELD]) for relay in relays]
-    links = list(map(_link, linked_hosts(" ".join([body.text, *body.links]))))
+    hosts = linked_hosts(" ".join([body.text, *body.links]))
     mailer = raw("x-mailer") or raw("user-agent")
     microsoft = tuple(filter(headers.__contains__, _MICROSOFT_FIELDS))
     traits = [
@@ -70,17 +64,17 @@ def traits_of(headers: Headers, body: Body, name: str, sender: str) -> Traits:
         *_list(raw("list-id")[:_LONGEST_FIELD]),
         *chain.from_iterable(map(relay_traits, routes)),
         *_origin(routes[-1] if routes else ""),
-        *(trait for link in links for trait in link.traits),
+        *chain.from_iterable(map(_link, hosts)),
     ]
     # Honest mail tends to stay within its sender's site.
-    if site := _site_of_address(sender):
-        if _site_of_address(raw("message-id").partition(">")[0].lower()) == site:
+    if site := site_of(_domain(sender)):
+        if site_of(_domain(raw("message-id")[:_LONGEST_FIELD].partition(">")[0])) == site:
             traits.append("own-site:id")
         if RELAY + site in traits:
             traits.append("own-site:relay")
-        if any(link.site == site for link in links):
+        if site in map(site_of, hosts):
             traits.append("own-site:link")
-        if "reply-to" in headers and _site_of_address(folded_mailbox(raw("reply-to"))[1]) != site:
+        if "reply-to" in headers and site_of(_domain(folded_mailbox(raw("reply-to"))[1])) != site:
             traits.append("reply-to:other-site")
     for filename, media_type in body.attachments:
         traits += [f"attachment-type:{fold(media_type)}", *_words("attachment", filename)]
@@ -154,18 +148,14 @@ def _origin(route: str) -> Traits:
 
 
 @lru_cache(_CACHED)
-def _link(host: str) -> _Link:
+def _link(host: str) -> Traits:
     host = fold(host).removeprefix("www.").rstrip(".")
     tld = "ip" if host[-1:].isdigit() else host.rpartition(".")[2]
-    return _Link(site_of(host), (LINK + host, f"link-tld:{tld}"))
+    return LINK + host, f"link-tld:{tld}"
 
 
 def _domain(address: str) -> str:
     return address.rpartition("@")[2] if "@" in address else ""
-
-
-def _site_of_address(address: str) -> str:
-    return site_of(_domain(address))
 
 
 def _words(kind: str, text: str) -> list[str]:
