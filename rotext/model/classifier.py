@@ -1,5 +1,6 @@
 """The classifier as programs see it."""
 
+import copy
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -205,6 +206,9 @@ class Classifier:
     def __repr__(self) -> str:
         place = f"at {self.path}" if self.path else "in memory"
         return f"<rotext.Classifier of [{quote_names(self.labels)}], {place}>"
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     def __getstate__(self) -> tuple[Store, float | None]:
         """A copy lives in memory, and leaves the original's file alone."""

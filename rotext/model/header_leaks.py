@@ -4,11 +4,13 @@ The held-out folds share such a leak, so the model would be sure, and wrong abou
 """
 
 import re
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from rotext.bayes.arrays import Indices
 from rotext.bayes.forms import MARKERS, SUBJECT, TRAIT
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
@@ -17,8 +19,11 @@ from rotext.sources.mail.traits import DELIVERY_KINDS, NAMING_KINDS
 _FEW, _MOST = 0.15, 0.5
 _SAMPLE = 500
 # A small label among many folders must not cost them their headers.
-_WEIGHTY_SHARE = 0.1
-_SHORTEST_RUN = 5
+_WEIGHTY_SHARE = 0.25
+# From so many, a label need only have mail about as often as the others.
+_ENOUGH_MAILS = 20
+_NEWEST = 5
+_DAY = 86_400
 _TRAIT_LINE = re.compile(f"\n({TRAIT}.*)")
 _NAMING = tuple(map(trait_form, NAMING_KINDS))
 _DELIVERY = tuple(map(trait_form, DELIVERY_KINDS))
@@ -35,30 +40,47 @@ def leak_among(examples: Sequence[Example], spam: str | None) -> Callable[[str],
 def headerless_labels(examples: Sequence[Example]) -> list[str]:
     """Those that are nearly all bare text, if merely having headers would tell against them."""
     sizes = Counter(example.label for example in examples)
-    mails = Counter(example.label for example in examples if f"\n{TRAIT}" in example.bag.forms)
-    bare = sorted(label for label, size in sizes.items() if mails[label] <= _FEW * size)
+    mails = Counter(example.label for example in filter(_is_mail, examples))
+    top_share = max(mails[label] / size for label, size in sizes.items())
+    bare = sorted(
+        label
+        for label, size in sizes.items()
+        if mails[label] <= _FEW * size * (top_share if mails[label] >= _ENOUGH_MAILS else 1)
+    )
     is_weighty = sum(map(sizes.__getitem__, bare)) >= _WEIGHTY_SHARE * len(examples)
     return bare if mails and (is_weighty or len(bare) == len(sizes) - 1) else []
 
 
 def may_be_in_all_mail(form: str) -> bool:
-    """True of a header feature, such as a relay, unless it names a sender, a list or a link."""
+    """True of a header feature, such as a relay, unless it names a sender, a link or the like."""
     return form.startswith(TRAIT) and not form.startswith(_NAMING)
 
 
 def _only_in_the_latest(examples: Sequence[Example]) -> set[str]:
-    """What only the newest mail has, if nearly all of that is under one label.
+    """What is common in the latest mail and absent before, if nearly all that has one label.
 
     People report spam, and seldom good mail. A new server would then pass for a sign of spam.
     """
-    dated = sorted(examples, key=lambda example: (example.date or 0, example.digest), reverse=True)
-    [(label, _)] = Counter(each.label for each in dated[:_SHORTEST_RUN]).most_common(1)
-    others = np.cumsum([example.label != label for example in dated])
-    shares = others / np.arange(1, len(dated) + 1)
-    run = np.flatnonzero(shares <= _FEW * shares[-1]).max(initial=-1) + 1
-    if run < _SHORTEST_RUN or not (routes := set(_traits(dated[:run]))):
+    now = time.time()
+
+    # Whole days, or the order in which undated mail was learned would count.
+    def day(mail: Example) -> int:
+        return mail.entered(now) // _DAY
+
+    mails = sorted(filter(_is_mail, examples), key=day, reverse=True)
+    ends = np.flatnonzero(np.diff(list(map(day, mails)))) + 1
+    run = max((_run_of(mail.label, mails, ends) for mail in mails[:_NEWEST]), default=0)
+    if run < 2:
         return set()
-    return set(filter(may_be_in_all_mail, routes.difference(_traits(dated[run:]))))
+    shares = _shares(mails[:run])
+    common = {trait for trait in filter(may_be_in_all_mail, shares) if shares[trait] > _FEW}
+    return common.difference(_traits(mails[run:]))
+
+
+def _run_of(label: str, mails: Sequence[Example], ends: Indices) -> int:
+    """The last of the `ends` up to which other labels are far rarer than they are in all."""
+    others = np.cumsum([mail.label != label for mail in mails]) / np.arange(1, len(mails) + 1)
+    return int(ends[others[ends - 1] <= _FEW * others[-1]].max(initial=0))
 
 
 def _of_another_account(examples: Sequence[Example], spam: str) -> set[str]:
@@ -75,6 +97,10 @@ def _of_another_account(examples: Sequence[Example], spam: str) -> set[str]:
 
 def _shares(examples: Sequence[Example]) -> dict[str, float]:
     return {trait: count / len(examples) for trait, count in Counter(_traits(examples)).items()}
+
+
+def _is_mail(example: Example) -> bool:
+    return f"\n{TRAIT}" in example.bag.forms
 
 
 def _traits(examples: Iterable[Example]) -> Iterable[str]:

@@ -33,6 +33,10 @@ class Example(NamedTuple):
     date: float | None
     bag: Bag
 
+    def entered(self, now: float) -> int:
+        """Its date in a ledger. Spam lies about its own, and would never expire. NaN is now too."""
+        return int(min(now, self.date or now))
+
 
 def batched_bags(examples: Iterable[Example]) -> Iterator[list[Bag]]:
     return batched_by_size((example.bag for example in examples), lambda bag: len(bag.forms))

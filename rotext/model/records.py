@@ -93,10 +93,10 @@ class Records:
         state.revision = _checksum(state.labels, blobs)
 
     def add(self, examples: Iterable[Example]) -> None:
-        now = time.time()  # Spam lies about its date, and would never expire. NaN counts as now.
+        now = time.time()
         self._run_many(
             f"INSERT INTO ledger ({_EXAMPLE}) VALUES (?, ?, ?, ?, ?, ?)",
-            ((e.digest, e.label, int(min(now, e.date or now)), *e.bag) for e in examples),
+            ((e.digest, e.label, e.entered(now), *e.bag) for e in examples),
         )
 
     def label_of(self, digest: bytes) -> str | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from rotext import Classifier, Document
+from support.models import scores
 
 WORDS = {label: [f"{label}{n}" for n in range(60)] for label in ("ham", "spam", "facturi")}
 FILLER = [f"vorba{n}" for n in range(200)]
@@ -68,7 +69,30 @@ def test_spam_reported_from_a_new_server_spares_its_good_mail(labels, server, no
 
 def test_a_correction_still_teaches_its_sender(no_quick_refits):
     model = Classifier.train(mails("ham", 300) + mails("spam", 300))
-    [mail] = mails("ham", 1, [*NEW_SERVER, "from:nou@example.ro"], day=5)
+    [mail] = mails("ham", 1, [*NEW_SERVER, "from-domain:nou.example"], day=5)
     model.learn(mail, "spam")
     headers = [share.form for share in model.explain(mail).shares if share.kind == "header"]
-    assert headers == ["from:nou@example.ro"]
+    assert headers == ["from-domain:nou.example"]
+
+
+def test_undated_mail_gives_one_model_in_whatever_order_it_is_learned(monkeypatch):
+    hams, spams = (
+        [replace(mail, date=None, traits=(f"mailer:{label}",)) for mail in mails(label, 30)]
+        for label in ("ham", "spam")
+    )
+    learned = Classifier()
+    for second, some in enumerate([hams, spams], start=1):
+        monkeypatch.setattr("time.time", lambda second=second: 1e9 + second)
+        learned.learn_many(some)
+    learned.refit()
+    assert scores(learned, spams) == scores(Classifier.train(hams + spams), spams)
+
+
+def test_headers_count_if_each_label_has_its_share_of_mail(caplog):
+    examples = [
+        mail
+        for label in ("ham", "spam")
+        for mail in mails(label, 25, [f"mailer:{label}"]) + mails(label, 300, (), day=1)
+    ]
+    assert Classifier.train(examples).explain(Document("", traits=("mailer:spam",))).shares
+    assert "lack them" not in caplog.text

@@ -1,3 +1,4 @@
+import copy
 import os
 import shutil
 import sqlite3
@@ -102,3 +103,9 @@ def test_a_model_may_be_named_from_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     Classifier.train(TINY).save("~/mine")
     assert Classifier.load("~/mine").path == tmp_path / "mine"
+
+
+def test_saving_a_copy_leaves_the_original_in_memory(tmp_path):
+    model = Classifier.train(TINY)
+    copy.copy(model).save(tmp_path / "copy")
+    assert model.path is None

@@ -53,6 +53,7 @@ def test_words_break_where_the_page_breaks_them(markup, words):
         '<style>.a{max-height:0;overflow:hidden}</style><p class=a style="max-height:0">x</p>',
         '<style>@media screen{p{width:100%}}</style><p style="opacity:0;height:9px">x</p>',
         '<font color="#FEFEFE">x</font>',
+        "<style>::selection{background:#ccf}</style><font color=white>x</font>",
         '<p style="color:hsl(0, 0%, 100%)">x</p>',
         '<p style="color:rgb(100%,100%,100%)">x</p>',
         "<style>@media only screen{.b{color:red} .a{display:none}}</style><p class=a>x</p>",

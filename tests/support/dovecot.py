@@ -20,6 +20,7 @@ KINDS = {
     "no-move": "userdb_imap_capability=%{env:WITHOUT_MOVE}",
     "no-move-acl": "userdb_imap_capability=%{env:WITHOUT_MOVE} userdb_mail_plugins=acl "
     "userdb_acl=vfile:cache_secs=0",
+    "gmail": "userdb_imap_capability=+X-GM-EXT-1",
     "bare": "userdb_imap_capability=IMAP4rev1",
     "sharing": "userdb_namespace/public/disabled=no",
     "dotted": "userdb_namespace/inbox/prefix=INBOX. userdb_namespace/inbox/separator=.",

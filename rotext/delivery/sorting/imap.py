@@ -53,7 +53,10 @@ class ImapMailbox:
 
     def mark(self, folder: Folder) -> str:
         status = self._session.select(folder)
-        return f"{status[b'UIDVALIDITY']}:{status.get(b'UIDNEXT', 1)}"
+        with self._session.talking() as client:
+            # Gmail gives no new number to a mail that has the folder's label already.
+            first = 1 if client.has_capability("X-GM-EXT-1") else status.get(b"UIDNEXT", 1)
+        return f"{status[b'UIDVALIDITY']}:{first}"
 
     def keys(self, folder: Folder, mark: str = "") -> list[str]:
         status = self._session.select(folder)

@@ -34,12 +34,14 @@ class Mover:
         self._fingerprints: dict[tuple[str, str], bytes] = {}
         self.folders: dict[str, Folder] = {}
         """By their stored names, as of the last `turn`."""
-        self.unreadable: set[Folder] = set()
+        self.unreadable: set[str] = set()
+        """Of those, the ones that were refused in it. Nothing is known of what they hold."""
 
     @contextmanager
     def turn(self) -> Iterator[Journal]:
         """Waits for any other sort of the mailbox, and settles what an earlier one left open."""
         self.folders = {folder.stored: folder for folder in self._mailbox.folders()}
+        self.unreadable = set()
         with open_journal(self._mailbox.journal_path(self._apply), self._apply) as journal:
             self._settle(journal, journal.unfinished())
             yield journal
@@ -83,9 +85,9 @@ class Mover:
         try:
             return self._mailbox.keys(folder, mark)
         except RefusedError as error:
-            if folder not in self.unreadable:
+            if folder.stored not in self.unreadable:
                 log.warning("%s cannot be read: %s", folder.name, error)
-            self.unreadable.add(folder)
+            self.unreadable.add(folder.stored)
             return []
 
     def _find(
@@ -116,9 +118,12 @@ class Mover:
     def _settle(self, journal: Journal, moves: list[Move]) -> list[Move]:
         """Looks at how far the moves got, and returns those that happened."""
         arrived, moved = self.locate(moves), []
-        for stored, group in grouped(moves, lambda move: move.source).items():
+        visible = (move for move in moves if move.destination not in self.unreadable)
+        for stored, group in grouped(visible, lambda move: move.source).items():
             source = self.folders.get(stored)
             originals = self._originals(group, source) if source else {}
+            if stored in self.unreadable:
+                continue
             in_both = {move: key for move, key in originals.items() if move in arrived}
             is_stuck = source and in_both and not self._finish(source, list(in_both.values()))
             done = [m for m in group if m in arrived and not (is_stuck and m in in_both)]

@@ -107,10 +107,11 @@ class Sorter:
         returned = []
         for mail in mails:
             move, is_known = moves.get(mail.key), self._twins.pop(mail.key, None)
-            if move in still_filed:
+            if move and (move in still_filed or move.destination in self._mover.unreadable):
                 self._twins[mail.key] = mail
                 if not is_known:
-                    yield self._stay(mail, "a copy is filed already")
+                    doubt = "is" if move in still_filed else "may be"
+                    yield self._stay(mail, f"a copy {doubt} filed already")
             elif move and not move.is_undo:
                 returned.append(mail)
         if returned:

@@ -18,11 +18,7 @@ def undo(mailbox: Mailbox, apply: bool = False) -> Iterator[Decision]:
     with mover.turn() as journal:
         if not (moves := journal.last_run()):
             return
-        done = [move for move in moves if move.stage == Stage.done]
-        keys = mover.locate(done)
-        # Gmail gives no new number to a mail that had the folder's label already.
-        if anywhere := [move._replace(mark="") for move in done if move not in keys]:
-            keys = mover.locate([*keys, *anywhere])
+        keys = mover.locate(move for move in moves if move.stage == Stage.done)
         if gone := len(moves) - len(keys):
             log.warning("mails of the run that are no longer where it filed them: %d", gone)
         if missing := sorted({move.destination for move in moves} - mover.folders.keys()):

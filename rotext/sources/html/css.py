@@ -87,7 +87,8 @@ def _rules(sheet: str, is_doubtful: bool) -> Iterator[tuple[str, Style]]:
 def _rule(selector: str, style: Style, is_nested: bool) -> Iterator[tuple[str, Style]]:
     """One that hangs on a screen, a pseudo-class or a sibling may show text, but not hide it."""
     if not _SIMPLE_SELECTOR.fullmatch(wider := _CONDITION.sub("", selector)):
-        if _has_background(style):  # It may lie behind any text.
+        # Its background may lie behind any text, unless it is a pseudo-element's or a frame's.
+        if _has_background(style) and "::" not in selector and not selector.endswith("%"):
             yield "body", {"picture": UNKNOWN}
         return
     if wider == selector and not is_nested:

@@ -18,8 +18,9 @@ _VERDICTS = ("spam", "junk", "unsure", "phishing", "bulk")
 _VERDICT_TAG = re.compile(
     r"(?:(?<!\*)\*++|[\[{(])[ !?]{0,4}"
     r"(?:(?:possible|potential|probable|probably|suspected|posibil)[ -])?"
-    rf"(?:{'|'.join(_VERDICTS)})(?:[ :-]{{1,2}}(?:low|medium|high))?"
-    r"(?:[ :?!=\d.,%/+-]|\([\d.]++\)){0,20}(?:\*++|[\]})]):?|^spam ?:",
+    r"(?:spam|junk|unsure)(?:[ :-]{1,2}(?:low|medium|high))?"
+    r"(?:[ :?!=\d.,%/+-]|\([\d.]++\)){0,20}(?:\*++|[\]})]):?"
+    r"|^(?:spam ?:|[\[*]++ ?(?:phishing|bulk) ?[\]*]++)",
     re.I,
 )
 _ARMOUR = re.compile(

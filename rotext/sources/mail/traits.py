@@ -17,8 +17,8 @@ from rotext.sources.mail.hosts import linked_hosts, site_of
 from rotext.sources.mail.relays import RELAY, relay_traits, without_id_and_time, without_ipv6
 
 LINK = "link:"
-NAMING_KINDS = ("from:", "list:", LINK)
-"""The features that name where one mail comes from or leads."""
+NAMING_KINDS = ("from:", "from-domain:", "from-name:", "list:", "attachment:", LINK)
+"""The features that name where one mail comes from, or what it brings."""
 DELIVERY_KINDS = (RELAY, "relay-net:", "relay-word:", "origin:", "to:", "to-domain:")
 """Those that may tell only which account a mail came to."""
 PERSONAL_KINDS = ("from:", "from-name:", "to:", "attachment:", "origin:", "relay-word:")

@@ -25,8 +25,8 @@ _TIMEOUT = SocketTimeout(connect=20, read=120)
 MAILS_AT_ONCE = 500
 _SEARCHED_AT_ONCE = 50_000
 _BYTES_AT_ONCE = 8 * MEGABYTE
-# So many mails at once are not all damaged.
-_FEWEST_FOR_AN_OUTAGE = 5
+# If so many in a row cannot be read, it is not they that are damaged.
+_OUTAGE = 20
 _PASSING = re.compile(r"\[(?:UNAVAILABLE|INUSE|LIMIT)\]|too many", re.I)
 _UNREADABLE = "the server cannot read it; tell its administrator"
 _SHOWN_AS_BYTES = re.compile(r"""\bb(['"])(.*)\1""")
@@ -163,8 +163,7 @@ class Session:
 
         if (replies := ask(uids)) is not None:
             return replies
-        samples = uids[-1], uids[len(uids) // 2], uids[0]
-        if len(uids) >= _FEWEST_FOR_AN_OUTAGE and all(ask([uid]) is None for uid in samples):
+        if len(uids) >= _OUTAGE and all(ask([uid]) is None for uid in uids[::-1][:_OUTAGE]):
             raise RefusedError(f"no mail in {folder.name} can be read: {failures[-1]}")
         return singled_out(uids)
 

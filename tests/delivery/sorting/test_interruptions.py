@@ -5,6 +5,7 @@ import itertools
 import os
 import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -99,6 +100,21 @@ def test_numbers_from_before_a_renumbering_move_nothing(account):
         with pytest.raises(InputError, match=r"renumbered|connection"):
             mailbox.move(INBOX_FOLDER, keys, mailbox.folders()[-1])
     assert account.contents() == {"Inbox": [mail]}
+
+
+@pytest.mark.parametrize("shut", ["Inbox", "Facturi"])
+def test_a_kill_and_then_a_shut_folder_double_nothing(shut, new_box, model):
+    for moment in itertools.count():
+        account = new_box("no-move-acl")
+        bills = account.deliver("Facturi")
+        if not killed_at(moment, lambda account=account: account.sort(model)):
+            break
+        for rights in ("l", "lrwstie"):
+            account.allow(shut, rights)
+            with suppress(InputError):
+                account.sort(model)
+        assert account.contents() == {"Facturi": bills}
+    assert moment >= 2
 
 
 def test_corrections_and_undo_outlast_a_renumbering(account, model):

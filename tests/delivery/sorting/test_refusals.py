@@ -70,7 +70,7 @@ def test_a_watch_tries_an_unreadable_mail_again_and_reports_it_once(account, mod
 
 def test_a_folder_that_gives_no_mail_stops_the_training(account, cli):
     for topic in ("Inbox", "Facturi", "Nepoftite"):
-        account.deliver(*[topic] * 6, folder=topic)
+        account.deliver(*[topic] * 20, folder=topic)
     for file in account.root.glob(".Nepoftite/[cn][ue][rw]/*"):
         file.chmod(0)
     assert "no mail in Nepoftite can be read" in cli.error("train", account.address, "-m", "new")
@@ -95,8 +95,9 @@ def test_a_folder_that_may_not_be_read_stops_nothing_and_spends_no_undo(new_box,
     assert account.undo() == []
     assert "Facturi cannot be read" in caplog.text
     account.deliver("Nepoftite")
-    assert [decision.action for decision in account.sort(model)] == ["learn", "move"]
+    assert [decision.action for decision in account.sort(model)] == ["stay", "move"]
     account.allow("Facturi", "lrwstie")
+    assert [decision.action for decision in account.sort(model)] == ["learn"]
     account.undo()
     account.undo()
     assert filed in account.contents()["Inbox"]

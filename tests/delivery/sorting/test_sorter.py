@@ -205,14 +205,15 @@ def test_mail_never_goes_to_a_folder_that_was_deleted(account, train_as):
     assert account.contents() == {"Inbox": [bill]}
 
 
-def test_undo_finds_a_mail_that_its_folder_held_already(account, model):
-    """Gmail then keeps only the older of the two."""
+@pytest.mark.parametrize(("kind", "folder"), [("gmail", "Inbox"), ("full", "Facturi")])
+def test_undo_takes_an_older_copy_only_where_that_is_the_one_mail(kind, folder, new_box, model):
+    account = new_box(kind)
     [bill] = account.deliver("Facturi")
     account.put(bill, "Facturi")
     account.sort(model)
     account.client.delete_messages(account.uid(bill, "Facturi") + 1)
     account.undo()
-    assert account.contents() == {"Inbox": [bill]}
+    assert account.contents() == {folder: [bill]}
 
 
 @pytest.mark.parametrize(("count", "action"), [(20, "learn"), (21, "stay")])

@@ -38,30 +38,18 @@ def test_date(stamp, seconds):
 @pytest.mark.parametrize(
     "tag",
     [
-        *(
-            "***SPAM***",
-            "*****SPAM(5.2)*****",
-            "[SPAM]",
-            "{Spam?}",
-            "[Possible spam: 90%]",
-            "SPAM:",
-        ),
-        *(
-            "[!! SPAM]",
-            "[Potential Spam]",
-            "[Possible-Spam]",
-            "[SPAM-HIGH]",
-            "[PHISHING]",
-            "[Bulk]",
-        ),
+        *("***SPAM***", "*****SPAM(5.2)*****", "[SPAM]", "{Spam?}", "[Possible spam: 90%]"),
+        *("SPAM:", "[!! SPAM]", "[Potential Spam]", "[Possible-Spam]", "[SPAM-HIGH]"),
+        *("[PHISHING]", "[Bulk]"),
     ],
 )
 def test_verdict_tag_leaves_the_subject(tag):
     assert parse_mail(f"Subject: {tag} Despre spam\n\nx".encode()).subject == "Despre spam"
 
 
-def test_list_tag_stays_in_the_subject():
-    assert parse_mail(b"Subject: [spamtools] a\n\nx").subject == "[spamtools] a"
+@pytest.mark.parametrize("subject", ["[spamtools] a", "Ciment (bulk 25)", "Atentie (phishing)"])
+def test_what_is_no_verdict_stays_in_the_subject(subject):
+    assert parse_mail(f"Subject: {subject}\n\nx".encode()).subject == subject
 
 
 def test_spamassassin_report_gives_the_original():
