@@ -47,6 +47,13 @@ MISFILED_SHARES, MISFILED_DRAWS = (0.01, 0.03, 0.1), 5
 OVERRULED = 20
 FEW_MAILS, FEW_DRAWS = [(10, 10), (20, 20), (50, 50), (200, 200), (20, 100), (100, 20)], 20
 HAM_LOST = 2
+RELAYS = (
+    b"Received: from gate.firma.example ([198.51.100.7]) by box.firma.example (Dovecot) with LMTP\n"
+    b"Received: from mx.gazda.example ([203.0.113.9]) by gate.firma.example with ESMTPS (TLS)\n"
+)
+FOOTER = (
+    b"\n-- \nThe gateway of Firma has checked this message for viruses, and found none in it.\n"
+)
 
 
 def macro_f1(system: Callable[[Examples], Predict], train: Examples, test: Examples) -> float:
@@ -171,6 +178,18 @@ def trained_then_tested(
     return [*figures, our_figures(test, ours)]
 
 
+def corrected_then_tested(
+    trained: rotext.Classifier, train: list[RawMail], lessons: list[RawMail], test: list[RawMail]
+) -> list[list[float]]:
+    model = deepcopy(trained)
+    for item in lessons:
+        model.learn(item, item.label)
+    with TemporaryDirectory() as folder:
+        scores = BOGOFILTER.scores(Path(folder), train + lessons, test)
+    ours = list(model.classify_many(test))
+    return [their_figures(test, scores, BOGOFILTER), our_figures(test, ours)]
+
+
 def mail(data: Path) -> None:
     train, test = mails_of(data, "train"), mails_of(data, "test")
     print_mail("Trained, then tested", trained_then_tested(train, test, EVERY_FILTER), EVERY_FILTER)
@@ -237,14 +256,37 @@ def overruled(data: Path) -> None:
         for draw in map(random.Random, range(MISFILED_DRAWS)):
             chosen = draw.sample(labelled(label, test), OVERRULED)
             wrong = [mail._replace(label=other) for mail in chosen]
-            rest, model = [mail for mail in test if mail not in chosen], deepcopy(trained)
-            for item in wrong:
-                model.learn(item, other)
-            with TemporaryDirectory() as folder:
-                scores = BOGOFILTER.scores(Path(folder), train + wrong, rest)
-            ours = list(model.classify_many(rest))
-            draws.append([their_figures(rest, scores, BOGOFILTER), our_figures(rest, ours)])
+            rest = [mail for mail in test if mail not in chosen]
+            draws.append(corrected_then_tested(trained, train, wrong, rest))
         rows[f"{OVERRULED} {label} as {other}"] = draws
+    print_lost_and_missed(rows)
+
+
+def uneven(data: Path) -> None:
+    """All the test mail has something that only spam had when the filter learned."""
+    train, test = mails_of(data, "train"), mails_of(data, "test")
+    ham, spam = (labelled(label, train) for label in LABELS)
+    trained = rotext.Classifier.train(map(load, train))
+
+    def relayed(mails: list[RawMail]) -> list[RawMail]:
+        return [mail._replace(raw=RELAYS + mail.raw) for mail in mails]
+
+    def reported(mails: list[RawMail], label: str, count: int) -> list[list[list[float]]]:
+        draws = []
+        for draw in map(random.Random, range(MISFILED_DRAWS)):
+            chosen = draw.sample(labelled(label, mails), count)
+            lessons = [mail._replace(label="spam") for mail in chosen]
+            rest = [mail for mail in mails if mail not in chosen]
+            draws.append(corrected_then_tested(trained, train, lessons, rest))
+        return draws
+
+    signed = [mail._replace(raw=mail.raw + FOOTER) for mail in test]
+    rows = {
+        "Spam from another account": [trained_then_tested(ham + relayed(spam), relayed(test))],
+        "New relays, then 60 spam": reported(relayed(test), "spam", 60),
+        "A new footer, then 60 spam": reported(signed, "spam", 60),
+        "A new footer, then 3 ham as spam": reported(signed, "ham", 3),
+    }
     print_lost_and_missed(rows)
 
 
@@ -280,7 +322,7 @@ def starter(data: Path) -> None:
 
 
 def main() -> None:
-    of_mail = mail, resplit, later, few, misfiled, overruled, online, starter
+    of_mail = mail, resplit, later, few, misfiled, overruled, uneven, online, starter
     data, parts = data_and_parts(__doc__, text, small, imbalanced, calibration, rare, *of_mail)
     for part in parts:
         part(data)
