@@ -42,7 +42,9 @@ def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work, progress.watcher = work, None
     gc.freeze()  # A collection would write to every page that it shares with the parent.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must not wait for a long job.
+    # Ctrl-C must not wait for a long job, nor end one that runs in the background.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

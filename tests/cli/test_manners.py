@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -60,10 +61,13 @@ def test_progress_shows_on_a_terminal_and_heeds_no_color(cli):
 
 
 @pytest.fixture
-def long_run(cli, trained):
+def long_run(cli, trained, request):
     command = [cli.program, "classify", *["mail"] * 200, "--model", trained.path, "--workers", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, **pipes, start_new_session=True) as process:
+    on_ctrl_c = partial(signal.signal, signal.SIGINT, getattr(request, "param", signal.SIG_DFL))
+    with subprocess.Popen(
+        command, **pipes, start_new_session=True, preexec_fn=on_ctrl_c
+    ) as process:
         process.stdout.readline()
         yield process
         process.kill()
@@ -128,6 +132,12 @@ def test_ctrl_c_is_clean_while_a_compiled_module_loads(cli):
     (cli.folder / "scipy.py").write_text("raise ImportError from KeyboardInterrupt()")
     done = cli("train", "mail", "-m", "new", env={"PYTHONPATH": "."}, status=130)
     assert not done.stderr
+
+
+@pytest.mark.parametrize("long_run", [signal.SIG_IGN], indirect=True)
+def test_ctrl_c_spares_a_job_in_the_background(long_run):
+    os.killpg(long_run.pid, signal.SIGINT)
+    assert all(long_run.stdout.readline() for _ in range(20_000))
 
 
 def test_ctrl_c_is_clean(long_run):
