@@ -82,7 +82,7 @@ class Method(ABC):
     def _widened(self, keys: Keys) -> tuple[Keys, Rows]:
         """Copies of the keys and table, with rows of zeros for the `keys` not yet known."""
         keys = distinct(keys)
-        new = np.delete(keys, self.index.find(keys)[0])
+        new = keys[~self.knows(keys)]
         places = self.keys.searchsorted(new)
         return np.insert(self.keys, places, new), np.insert(self.table, places, 0, axis=0)
 

@@ -6,14 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import takewhile
 
-from rotext.model.ledger import Example
+from rotext.model.ledger import DAY, Example
 from rotext.model.reader import trait_form
 from rotext.sources.labels import among
 from rotext.sources.mailboxes.folder_names import INBOX, is_archive
 
 log = logging.getLogger(__name__)
 
-_RECENT_SECONDS = 90 * 86_400
+_RECENT_SECONDS = 90 * DAY
 _FEWEST_FILED = 3
 _USUAL_SHARE = 0.9
 # A mail's list comes after its sender among the sorted forms.

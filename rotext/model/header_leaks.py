@@ -12,7 +12,7 @@ import numpy as np
 
 from rotext.bayes.arrays import Indices
 from rotext.bayes.forms import MARKERS, SUBJECT, TRAIT
-from rotext.model.ledger import Example
+from rotext.model.ledger import DAY, Example
 from rotext.model.reader import trait_form
 from rotext.sources.mail.traits import DELIVERY_KINDS, NAMING_KINDS
 
@@ -23,7 +23,6 @@ _WEIGHTY_SHARE = 0.25
 # From so many, a label need only have mail about as often as the others.
 _ENOUGH_MAILS = 20
 _NEWEST = 5
-_DAY = 86_400
 _TRAIT_LINE = re.compile(f"\n({TRAIT}.*)")
 _NAMING = tuple(map(trait_form, NAMING_KINDS))
 _DELIVERY = tuple(map(trait_form, DELIVERY_KINDS))
@@ -65,7 +64,7 @@ def _only_in_the_latest(examples: Sequence[Example]) -> set[str]:
 
     # Whole days, or the order in which undated mail was learned would count.
     def day(mail: Example) -> int:
-        return mail.entered(now) // _DAY
+        return mail.entered(now) // DAY
 
     mails = sorted(filter(_is_mail, examples), key=day, reverse=True)
     ends = np.flatnonzero(np.diff(list(map(day, mails)))) + 1

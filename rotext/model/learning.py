@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rotext.errors import ModelError, UsageError, quote_names
 from rotext.model.fit import Fit
-from rotext.model.ledger import Example, refuse_too_many
+from rotext.model.ledger import DAY, Example, refuse_too_many
 from rotext.model.records import Records, State
 from rotext.model.scorer import Scorer
 from rotext.model.settings import Settings
@@ -28,7 +28,6 @@ _NEARLY_ALL = 0.9
 _QUICK_BYTES = 5_000_000
 _STEPS_AT_ONCE = 100
 _READ_AT_ONCE = 2000
-_DAY = 86_400
 
 
 class Changes(NamedTuple):
@@ -88,7 +87,7 @@ class Keeper:
         return Changes(forgotten=forgotten, unchanged=len(digests) - forgotten)
 
     def expire(self, keep: int | None, max_age: float | None) -> int:
-        before = -sys.maxsize if max_age is None else time.time() - float(max_age) * _DAY
+        before = -sys.maxsize if max_age is None else time.time() - float(max_age) * DAY
         with self._editing() as edit:
             expired = edit.records.expire(before, sys.maxsize if keep is None else int(keep))
             if expired and len(edit.records.label_counts()) < 2:

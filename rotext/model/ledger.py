@@ -22,6 +22,9 @@ from rotext.sources.inputs import note_skipped, unparsed
 from rotext.sources.mail.message import Item, RawMail, load
 from rotext.sources.mail.traits import LINK
 
+DAY = 86_400
+"""In the seconds of an example's date."""
+
 # Calibration has a number for each pair of labels.
 _MOST_LABELS = 1000
 _NO_WORD = re.compile(r"\n(?![-']\w)\W.*+")

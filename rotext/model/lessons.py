@@ -12,14 +12,14 @@ from rotext.document import AccountLabel, Document, SpamLabel
 from rotext.errors import quote_names
 from rotext.model.account import inbox_among, without_unfiled
 from rotext.model.learning import Keeper
-from rotext.model.ledger import Example
+from rotext.model.ledger import DAY, Example
 from rotext.model.selection import each_once, gather
 from rotext.sources.labels import Spellings, among, label_key, means_ham, spam_among
 from rotext.sources.mailboxes.folder_names import INBOX, is_archive
 
 log = logging.getLogger(__name__)
 
-_UNSEEN_SECONDS = 7 * 86_400
+_UNSEEN_SECONDS = 7 * DAY
 _FEWEST_IN_A_SPAM_FOLDER = 5
 
 

@@ -111,7 +111,7 @@ def _sender(name: str, address: str) -> Traits:
 
 def _recipients(to: str, cc: str, sender: str) -> list[str]:
     # Outlook repeats an address as its name.
-    count = (_QUOTED.sub("", both) if '"' in (both := f"{to},{cc}") else both).count("@")
+    count = _QUOTED.sub("", f"{to},{cc}").count("@")
     traits = [f"recipients:{1 << count.bit_length() >> 1}+"]
     if first := folded_mailbox(bare[0] if (bare := _BARE_FIRST.match(to)) else to)[1]:
         traits += [f"to:{first}", f"to-domain:{_domain(first)}"]
