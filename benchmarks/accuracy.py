@@ -51,6 +51,7 @@ RELAYS = (
     b"Received: from gate.firma.example ([198.51.100.7]) by box.firma.example (Dovecot) with LMTP\n"
     b"Received: from mx.gazda.example ([203.0.113.9]) by gate.firma.example with ESMTPS (TLS)\n"
 )
+LATER = b"Received: by box.firma.example; Mon, 6 Jan 2003 08:00:00 +0200\n"
 FOOTER = (
     b"\n-- \nThe gateway of Firma has checked this message for viruses, and found none in it.\n"
 )
@@ -179,11 +180,17 @@ def trained_then_tested(
 
 
 def corrected_then_tested(
-    trained: rotext.Classifier, train: list[RawMail], lessons: list[RawMail], test: list[RawMail]
+    trained: rotext.Classifier,
+    train: list[RawMail],
+    lessons: list[RawMail],
+    test: list[RawMail],
+    refit: bool = False,
 ) -> list[list[float]]:
     model = deepcopy(trained)
     for item in lessons:
         model.learn(item, item.label)
+    if refit:
+        model.refit()
     with TemporaryDirectory() as folder:
         scores = BOGOFILTER.scores(Path(folder), train + lessons, test)
     ours = list(model.classify_many(test))
@@ -271,21 +278,25 @@ def uneven(data: Path) -> None:
     def relayed(mails: list[RawMail]) -> list[RawMail]:
         return [mail._replace(raw=RELAYS + mail.raw) for mail in mails]
 
-    def reported(mails: list[RawMail], label: str, count: int) -> list[list[list[float]]]:
+    def reported(
+        mails: list[RawMail], label: str, count: int, refit: bool = False
+    ) -> list[list[list[float]]]:
         draws = []
         for draw in map(random.Random, range(MISFILED_DRAWS)):
             chosen = draw.sample(labelled(label, mails), count)
             lessons = [mail._replace(label="spam") for mail in chosen]
             rest = [mail for mail in mails if mail not in chosen]
-            draws.append(corrected_then_tested(trained, train, lessons, rest))
+            draws.append(corrected_then_tested(trained, train, lessons, rest, refit))
         return draws
 
-    signed = [mail._replace(raw=mail.raw + FOOTER) for mail in test]
+    signed = [mail._replace(raw=LATER + mail.raw + FOOTER) for mail in test]
     rows = {
         "Spam from another account": [trained_then_tested(ham + relayed(spam), relayed(test))],
         "New relays, then 60 spam": reported(relayed(test), "spam", 60),
         "A new footer, then 60 spam": reported(signed, "spam", 60),
         "A new footer, then 3 ham as spam": reported(signed, "ham", 3),
+        "A new footer, then 20 ham as spam": reported(signed, "ham", 20),
+        "The same, and a refit": reported(signed, "ham", 20, refit=True),
     }
     print_lost_and_missed(rows)
 

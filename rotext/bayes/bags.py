@@ -1,11 +1,13 @@
 """Batches of documents as bags of forms and of pairs of forms."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rotext.bayes.arrays import (
     Indices,
@@ -22,6 +24,8 @@ from rotext.bayes.keys import Index, pair_keys
 _OPENING_SHARE, _LONGEST_OPENING = 4, 20
 _LONGEST_SUBJECT = 40
 
+Pair = tuple[str, str]
+
 
 class Bag(NamedTuple):
     """One document as a ledger keeps it: on its own, and with no trace of word order."""
@@ -35,9 +39,30 @@ class Bag(NamedTuple):
     def check(self) -> None:
         """Raises ValueError if the three do not fit together."""
         size = self.forms.count("\n") + 1
-        places = np.frombuffer(self.pairs, _place_type(size)).reshape(-1, 2)
-        if len(self.counts) != 4 * size or places.max() >= size:
+        if len(self.counts) != 4 * size or self._places(size).max() >= size:
             raise ValueError("the bag is damaged")
+
+    def named_counts(self) -> dict[str, int]:
+        return dict(
+            zip(self.forms.split("\n"), np.frombuffer(self.counts, "<u4").tolist(), strict=True)
+        )
+
+    def named_pairs(self) -> list[Pair]:
+        forms = self.forms.split("\n")
+        return [(forms[left], forms[right]) for left, right in self._places(len(forms)).tolist()]
+
+    def without(self, words: Counter[str], pairs: Set[Pair]) -> Bag:
+        """Less a passage. A word that occurs nowhere else takes all its pairs along."""
+        forms = self.forms.split("\n")
+        counts, taken = np.frombuffer(self.counts, "<u4"), np.array([words[f] for f in forms])
+        is_gone = (counts > 0) & (counts <= taken)
+        places = self._places(len(forms))
+        is_kept = ~is_gone[places].any(axis=1) & [pair not in pairs for pair in self.named_pairs()]
+        left = (counts - taken).clip(0).astype("<u4")
+        return Bag(self.forms, left.tobytes(), places[is_kept].tobytes())
+
+    def _places(self, forms: int) -> NDArray[np.unsignedinteger]:
+        return np.frombuffer(self.pairs, _place_type(forms)).reshape(-1, 2)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats, distinct_by_document
+from rotext.bayes.arrays import Floats, distinct, distinct_by_document
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
 from rotext.bayes.forms import Forms
@@ -84,7 +84,9 @@ class Classic(Method):
     def _counted(self, bags: Bags, label: int, change: int) -> Self:
         terms = bags.forms.terms()[bags.words]
         terms = terms[kinds_of(terms) == Kind.TERM]
-        keys, counts = self._widened(terms)
+        new = distinct(np.delete(terms, self.index.find(terms)[0]))
+        places = self.keys.searchsorted(new)
+        keys, counts = np.insert(self.keys, places, new), np.insert(self.table, places, 0, axis=0)
         np.add.at(counts[:, label], keys.searchsorted(terms), change)
         is_seen = (counts > 0).any(axis=1)
         return replace(self, keys=keys[is_seen], table=counts[is_seen])

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats, Keys, Mask, distinct
+from rotext.bayes.arrays import Floats, Keys, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import LN_10, softmax
 from rotext.bayes.forms import MARKERS
@@ -43,9 +43,6 @@ class Gated:
     @property
     def keys(self) -> Keys:
         return distinct(np.concatenate([self.gate.keys, self.whole.keys]))
-
-    def knows(self, keys: Keys) -> Mask:
-        return self.gate.knows(keys) & self.whole.knows(keys)
 
     def cutoffs(self, spam: int | None, min_precision: float | None) -> Floats:
         cutoffs = self.calibration.cutoffs(len(self.whole.calibration.offsets), spam, min_precision)

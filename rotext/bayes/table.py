@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rotext.bayes.arrays import Floats, Indices, Keys, Mask, distinct
+from rotext.bayes.arrays import Floats, Indices, Keys, Mask
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import Calibration
 from rotext.bayes.keys import Index
@@ -48,11 +48,6 @@ class Method(ABC):
     def index(self) -> Index:
         return Index(self.keys)
 
-    def knows(self, keys: Keys) -> Mask:
-        is_known = np.zeros(len(keys), bool)
-        is_known[self.index.find(keys)[0]] = True
-        return is_known
-
     def cutoffs(self, spam: int | None, min_precision: float | None) -> Floats:
         return self.calibration.cutoffs(len(self.calibration.offsets), spam, min_precision)
 
@@ -78,13 +73,6 @@ class Method(ABC):
     @abstractmethod
     def unlearn(self, bags: Bags, label: int) -> Self:
         """Without these examples, as far as that is possible short of a refit."""
-
-    def _widened(self, keys: Keys) -> tuple[Keys, Rows]:
-        """Copies of the keys and table, with rows of zeros for the `keys` not yet known."""
-        keys = distinct(keys)
-        new = keys[~self.knows(keys)]
-        places = self.keys.searchsorted(new)
-        return np.insert(self.keys, places, new), np.insert(self.table, places, 0, axis=0)
 
 
 def sum_by(groups: Indices, rows: Rows, size: int) -> Floats:

@@ -7,6 +7,7 @@ many features collapse to one such row as well, and its share of a score is exac
 A model may have two parts, the text and the header features. Each then has a root of its own.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,6 +16,7 @@ import numpy as np
 from rotext.bayes.arrays import Floats, Indices, Keys, Mask, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import LN_10, softmax
+from rotext.bayes.corrections import Corrections, Units
 from rotext.bayes.forms import MARKERS, Features, Forms
 from rotext.bayes.keys import Kind, kinds_of
 from rotext.bayes.table import Method, Rows, Scores, Shares, sum_between, sum_by
@@ -33,6 +35,7 @@ _EMPHASIS = {
     Kind.MARKER: 0.0,
 }
 _MOST_FOCUS, _SURPRISE, _FEW_PAIRS = 300.0, 0.5, 6
+_SQUARE_IF_SEEN_ONCE = (_EMPHASIS[Kind.PAIR] * np.log1p(1 / SMOOTHING)) ** 2
 _GRID = 2.0**24
 _TERM, _TRAIT = int(Kind.TERM), int(Kind.TRAIT)
 
@@ -53,21 +56,26 @@ def by_label(columns: Floats) -> Floats:
     return np.concatenate([-columns, columns], axis=-1) if columns.shape[-1] == 1 else columns
 
 
-def _focus(kinds: Indices, squares: Rows, is_unseen: Mask, wrong_by: float) -> Floats:
-    """How much more of a correction each feature takes than its square would give it.
+def _focus(own_pairs: int, wrong_by: float) -> float:
+    """How much more of a correction a text's own words and pairs take than their squares give them.
 
-    The more a label surprises the model, the more goes to the words and pairs that hardly any
-    other example has. Else a few newsletters marked as spam would take good mail with them.
+    The more a label surprises the model, the more. Else a few newsletters marked as spam would
+    take good mail with them.
     """
-    is_pair, is_own = kinds == Kind.PAIR, is_unseen & (kinds != _TRAIT)
-    if not is_own.any():
-        # A small fit keeps the pairs that it saw once. They are the most, and have equal squares.
-        values, counts = np.unique(squares[is_pair], return_counts=True)
-        is_own = np.isin(squares, values[counts == counts.max(initial=0)])
     # A few may be only a date or a number, which a near copy would not share.
-    plenty = np.clip((is_own & is_pair).sum() / _FEW_PAIRS - 1, 0, 1)
-    factors: Floats = _MOST_FOCUS ** (is_own * plenty * np.clip(wrong_by / _SURPRISE, 0, 1))
-    return factors
+    plenty = np.clip(own_pairs / _FEW_PAIRS - 1, 0, 1)
+    return float(_MOST_FOCUS ** (plenty * np.clip(wrong_by / _SURPRISE, 0, 1)))
+
+
+def _with_column(weights: Rows) -> Rows:
+    return np.pad(by_label(weights), [(0, 0), (0, 1)])
+
+
+def _split(lefts: Indices, rights: Indices, weights: Rows, forms: int) -> Floats:
+    """Each pair's weights go to its two words; a marker leaves its half to the word."""
+    ends = np.stack([lefts, rights])
+    left, right = np.where(ends < len(MARKERS), ends[::-1], ends)
+    return (sum_by(left, weights, forms) + sum_by(right, weights, forms)) / 2
 
 
 @dataclass(frozen=True)
@@ -77,6 +85,7 @@ class Weighted(Method):
     bias: Floats
     padding: Floats
     """Added under each part's root, so that a text of few known words gets a small margin."""
+    corrections: Corrections | None = None
 
     def _collapse(self, forms: Forms, start: int) -> Rows:
         """The sum of a form's features' rows, then whether it is a known word."""
@@ -96,15 +105,20 @@ class Weighted(Method):
         return Scores(logits / LN_10, softmax(logits), known_words > 0)
 
     def shares(self, bags: Bags) -> Shares:
-        """A pair's share is split between its two words; a marker leaves its half to the word."""
         columns, collapsed = len(self.bias), bags.forms.rows(self._collapse)
         _, words = bags.distinct_words()
         sums = sum_by(words, collapsed[words, :columns], len(collapsed))
         keys, first = np.unique(bags.pair_keys(), return_index=True)
         found, rows = self.index.find(keys)
-        ends = np.stack([bags.lefts[first[found]], bags.rights[first[found]]])
-        for end in np.where(ends < len(MARKERS), ends[::-1], ends):
-            sums += sum_by(end, self.table[rows, :columns], len(sums)) / 2
+        sums += _split(
+            bags.lefts[first[found]],
+            bags.rights[first[found]],
+            self.table[rows, :columns],
+            len(sums),
+        )
+        if self.corrections:
+            units, weights = self.corrections.given(bags)
+            sums += _split(units.lefts, units.rights, weights, len(sums))
         margins, lengths, _ = self._margins(bags)
         calibration = self.calibration
         factor = calibration.sharpness(by_label(margins)).item() / LN_10
@@ -113,18 +127,15 @@ class Weighted(Method):
         return Shares(factor * by_form, factor * (constant + by_form[: len(MARKERS)].sum(axis=0)))
 
     def with_label(self) -> Self:
-        weights, squares = np.hsplit(self.table, [-1])
         return replace(
-            self,
-            table=np.hstack([by_label(weights), np.zeros_like(squares), squares]),
+            self._reweighted(_with_column),
             bias=np.append(by_label(self.bias), -1.0),
             calibration=self.calibration.with_label(),
         )
 
     def without_label(self, label: int) -> Self:
         return replace(
-            self,
-            table=np.delete(self.table, label, axis=1),
+            self._reweighted(lambda weights: np.delete(weights, label, axis=1)),
             bias=np.delete(self.bias, label),
             calibration=self.calibration.without_label(label),
         )
@@ -133,35 +144,31 @@ class Weighted(Method):
         """The least change that gives the margin (passive-aggressive; Crammer et al., 2006)."""
         columns = len(self.bias)
         sides = np.where(np.arange(len(self.calibration.offsets)) == label, 1.0, -1.0)[-columns:]
-        margins, _ = self._only_margins(bags)
-        if (sides * margins >= margin).all() and self._best(margins) == label:
-            return self
-        mentions = np.concatenate(
-            [*(run.keys for run in bags.forms.features(len(MARKERS))), distinct(bags.pair_keys())]
-        )
-        mentioned, times = np.unique(mentions, return_counts=True)
-        keys, table = self._widened(mentioned)
-        rows = keys.searchsorted(mentioned)
-
-        seen_once = on_grid((emphasis(mentioned) * np.log1p(1 / SMOOTHING)) ** 2)
-        squares = seen_once.copy()
-        found, old_rows = self.index.find(mentioned)
-        # A feature that tells nothing has a square of zero, and may be all that the text has.
-        squares[found] = np.maximum(self.table[old_rows, -1], 1 / _GRID)
-        table[rows, -1] = squares
-        widened = replace(self, keys=keys, table=table)
-        margins, lengths = widened._only_margins(bags)
-        pull = times[:, None] / lengths[self._parts_of(mentioned)]
-        focus = _focus(kinds_of(mentioned), squares, squares == seen_once, max(-sides * margins))
-        direction = pull * (squares * focus)[:, None]
+        (margins,), lengths, _ = self._margins(bags)
         # Margin 1 nearly always wins, but the calibration has the last word.
         for wanted in MARGINS[MARGINS.index(margin) :]:
             shortfall = sides * np.maximum(0, wanted - sides * margins)
             if self._best(margins + shortfall) == label:
                 break
-        table[rows, :columns] += on_grid(direction * shortfall / (pull.T @ direction))
-        # A new object, since `bags.forms` remembers the rows that `widened` gave before the step.
-        return replace(widened)
+        if not shortfall.any():
+            return self
+
+        rows, pulls = self._pulls(bags, lengths.ravel())
+        # A feature that tells nothing has a square of zero, and may be all that the text has.
+        direction = pulls * np.maximum(self.table[rows, -1], 1 / _GRID)
+        corrections, units = self.corrections or Corrections(np.empty((0, columns))), Units.of(bags)
+        is_unshared = corrections.unshared(units)
+        is_own = self._are_rare(units) & is_unshared
+        focus = _focus(int(is_own[units.are(Kind.PAIR)].sum()), max(-sides * margins))
+        own_pull = 1 / lengths[0].item()
+        own_direction = own_pull * _SQUARE_IF_SEEN_ONCE * focus
+        step = shortfall / (pulls @ direction + is_own.sum() * own_pull * own_direction)
+        table = self.table.copy()
+        table[rows, :columns] += on_grid(np.outer(direction, step))
+        corrections = corrections.with_step(
+            bags, is_unshared, is_own, on_grid(own_direction * step)
+        )
+        return replace(self, table=table, corrections=corrections)
 
     def unlearn(self, bags: Bags, label: int) -> Self:
         """Weights cannot be taken apart by example: only a refit forgets."""
@@ -170,10 +177,31 @@ class Weighted(Method):
     def _best(self, margins: Floats) -> int:
         return int(self.calibration.logits(by_label(margins[None])).argmax())
 
-    def _only_margins(self, bags: Bags) -> tuple[Floats, Floats]:
-        """Those of a single document, and its lengths."""
-        margins, lengths, _ = self._margins(bags)
-        return margins[0], lengths[:, 0]
+    def _reweighted(self, change: Callable[[Rows], Rows]) -> Self:
+        weights, squares = np.hsplit(self.table, [-1])
+        old = self.corrections
+        corrections = old and replace(old, weights=change(old.weights))
+        return replace(self, table=np.hstack([change(weights), squares]), corrections=corrections)
+
+    def _pulls(self, bags: Bags, lengths: Floats) -> tuple[Indices, Floats]:
+        """One document's rows in the table, and how far each one's weight moves its margin."""
+        mentions = np.concatenate(
+            [*(run.keys for run in bags.forms.features(len(MARKERS))), distinct(bags.pair_keys())]
+        )
+        rows, times = np.unique(self.index.find(mentions)[1], return_counts=True)
+        return rows, times / lengths[self._parts_of(self.keys[rows])]
+
+    def _are_rare(self, units: Units) -> Mask:
+        """The words and pairs that hardly any example has."""
+        found, rows = self.index.find(units.keys)
+        squares = np.full(len(units.keys), np.nan)
+        squares[found] = self.table[rows, -1]
+        is_rare = np.isnan(squares) & ~units.are(Kind.TRAIT)
+        if is_rare.any():
+            return is_rare
+        # A small fit keeps the pairs that it saw once. They are the most, and have equal squares.
+        values, counts = np.unique(squares[units.are(Kind.PAIR)], return_counts=True)
+        return np.isin(squares, values[counts == counts.max(initial=0)])
 
     def _parts_of(self, keys: Keys) -> Indices:
         parts: Indices = (kinds_of(keys) == _TRAIT) * (len(self.padding) - 1)
@@ -191,5 +219,9 @@ class Weighted(Method):
             sums[0] -= sums[1]
         documents, rows = bags.known_pairs(self.index)
         sums[0, :, :-1] += sum_by(documents, self.table.take(rows, axis=0), bags.size)
+        if self.corrections:
+            units, weights = self.corrections.given(bags)
+            sums[0, :, :-2] += sum_by(units.documents, weights, bags.size)
+            sums[0, units.documents[units.are(Kind.TERM)], -1] += 1
         lengths = np.sqrt(sums[..., -2:-1] + self.padding[:, None, None])
         return (sums[..., :-2] / lengths).sum(axis=0) + self.bias, lengths, sums[0, :, -1]

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from rotext.bayes.bags import Bag, Bags, without_forms
+from rotext.bayes.bags import Bags, without_forms
 from rotext.bayes.gated import Gated
 from rotext.bayes.table import Method
 from rotext.model.glossary import Glossary
-from rotext.model.header_leaks import leak_among, may_be_in_all_mail
 from rotext.model.ledger import Example, batched_bags, first_copies
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
@@ -36,6 +35,9 @@ class Fit:
         from rotext.bayes.train_classic import train_classic
         from rotext.bayes.train_gated import train_gated
         from rotext.bayes.train_weighted import train_weighted
+        from rotext.model.banners import without_banner
+        from rotext.model.header_leaks import leak_among
+        from rotext.model.latest import by_age
 
         ordered = sorted(examples, key=lambda example: example.digest)
         labels = sorted({example.label for example in ordered})
@@ -48,10 +50,11 @@ class Fit:
         forms, least = reader.forms, censor.fewest_sources if censor else 1
 
         spam = spam_among(labels, settings.spam_label)
-        is_leak = leak_among(ordered, spam)
+        ages = by_age(ordered)
+        is_leak, cleaned = leak_among(ordered, spam, ages), without_banner(ordered, ages)
 
         def batches() -> Iterator[Bags]:
-            bags: Iterator[Bags] = (Bags.unpack(forms, batch) for batch in batched_bags(ordered))
+            bags: Iterator[Bags] = (Bags.unpack(forms, batch) for batch in batched_bags(cleaned))
             if is_leak:
                 bags = without_forms(bags, is_leak)
             return without_forms(bags, censor.is_private) if censor else bags
@@ -77,7 +80,7 @@ class Fit:
             labels = (*self.labels, example.label)
             fit = replace(self, labels=labels, method=self.method.with_label())
         reader = Reader(settings, self.glossary, keep_meanings=True)
-        bags = Bags.unpack(reader.forms, [self._without_new_routes(example.bag, settings)])
+        bags = Bags.unpack(reader.forms, [example.bag])
         method = fit.method.learn(bags, fit.labels.index(example.label))
         if method is self.method:
             return self
@@ -97,11 +100,3 @@ class Fit:
         return replace(
             self, labels=labels, method=self.method.without_label(self.labels.index(label))
         )
-
-    def _without_new_routes(self, bag: Bag, settings: Settings) -> Bag:
-        """One example cannot show whether all mail now has them, and would move it all."""
-        bags = Bags.unpack(forms := Reader(settings, self.glossary).forms, [bag])
-        is_route = np.fromiter(map(may_be_in_all_mail, forms), bool)
-        if not is_route.any():
-            return bag
-        return next(bags.without(is_route & ~self.method.knows(forms.terms())).pack())

@@ -4,15 +4,12 @@ The held-out folds share such a leak, so the model would be sure, and wrong abou
 """
 
 import re
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
-
-from rotext.bayes.arrays import Indices
 from rotext.bayes.forms import MARKERS, SUBJECT, TRAIT
-from rotext.model.ledger import DAY, Example
+from rotext.model.latest import Ages
+from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
 from rotext.sources.mail.traits import DELIVERY_KINDS, NAMING_KINDS
 
@@ -22,24 +19,25 @@ _SAMPLE = 500
 _WEIGHTY_SHARE = 0.25
 # From so many, a label need only have mail about as often as the others.
 _ENOUGH_MAILS = 20
-_NEWEST = 5
 _TRAIT_LINE = re.compile(f"\n({TRAIT}.*)")
 _NAMING = tuple(map(trait_form, NAMING_KINDS))
 _DELIVERY = tuple(map(trait_form, DELIVERY_KINDS))
 
 
-def leak_among(examples: Sequence[Example], spam: str | None) -> Callable[[str], bool] | None:
+def leak_among(
+    examples: Sequence[Example], spam: str | None, ages: Ages
+) -> Callable[[str], bool] | None:
     """Tells the forms that a fit must do without, if any. The examples are in a random order."""
     if headerless_labels(examples):
         return lambda form: form.startswith(TRAIT) or form == MARKERS[SUBJECT]
-    leaks = _only_in_the_latest(examples) | (_of_another_account(examples, spam) if spam else set())
+    leaks = _only_in(*ages) | (_of_another_account(examples, spam) if spam else set())
     return leaks.__contains__ if leaks else None
 
 
 def headerless_labels(examples: Sequence[Example]) -> list[str]:
     """Those that are nearly all bare text, if merely having headers would tell against them."""
     sizes = Counter(example.label for example in examples)
-    mails = Counter(example.label for example in filter(_is_mail, examples))
+    mails = Counter(example.label for example in examples if example.is_mail)
     top_share = max(mails[label] / size for label, size in sizes.items())
     bare = sorted(
         label
@@ -50,36 +48,11 @@ def headerless_labels(examples: Sequence[Example]) -> list[str]:
     return bare if mails and (is_weighty or len(bare) == len(sizes) - 1) else []
 
 
-def may_be_in_all_mail(form: str) -> bool:
-    """True of a header feature, such as a relay, unless it names a sender, a link or the like."""
-    return form.startswith(TRAIT) and not form.startswith(_NAMING)
-
-
-def _only_in_the_latest(examples: Sequence[Example]) -> set[str]:
-    """What is common in the latest mail and absent before, if nearly all that has one label.
-
-    People report spam, and seldom good mail. A new server would then pass for a sign of spam.
-    """
-    now = time.time()
-
-    # Whole days, or the order in which undated mail was learned would count.
-    def day(mail: Example) -> int:
-        return mail.entered(now) // DAY
-
-    mails = sorted(filter(_is_mail, examples), key=day, reverse=True)
-    ends = np.flatnonzero(np.diff(list(map(day, mails)))) + 1
-    run = max((_run_of(mail.label, mails, ends) for mail in mails[:_NEWEST]), default=0)
-    if run < 2:
-        return set()
-    shares = _shares(mails[:run])
-    common = {trait for trait in filter(may_be_in_all_mail, shares) if shares[trait] > _FEW}
-    return common.difference(_traits(mails[run:]))
-
-
-def _run_of(label: str, mails: Sequence[Example], ends: Indices) -> int:
-    """The last of the `ends` up to which other labels are far rarer than they are in all."""
-    others = np.cumsum([mail.label != label for mail in mails]) / np.arange(1, len(mails) + 1)
-    return int(ends[others[ends - 1] <= _FEW * others[-1]].max(initial=0))
+def _only_in(latest: Sequence[Example], earlier: Sequence[Example]) -> set[str]:
+    """What is common in the latest mail and absent before, unless it names a sender or the like."""
+    shares = _shares(latest)
+    common = {trait for trait in shares if shares[trait] > _FEW and not trait.startswith(_NAMING)}
+    return common and common.difference(_traits(earlier))
 
 
 def _of_another_account(examples: Sequence[Example], spam: str) -> set[str]:
@@ -96,10 +69,6 @@ def _of_another_account(examples: Sequence[Example], spam: str) -> set[str]:
 
 def _shares(examples: Sequence[Example]) -> dict[str, float]:
     return {trait: count / len(examples) for trait, count in Counter(_traits(examples)).items()}
-
-
-def _is_mail(example: Example) -> bool:
-    return f"\n{TRAIT}" in example.bag.forms
 
 
 def _traits(examples: Iterable[Example]) -> Iterable[str]:

@@ -11,6 +11,7 @@ from xxhash import xxh3_128_digest
 from rotext.batching import batched_by_size
 from rotext.bayes.arrays import Indices
 from rotext.bayes.bags import Bag
+from rotext.bayes.forms import SENDER, TRAIT
 from rotext.document import Document, encodable
 from rotext.errors import InputError, quote_names
 from rotext.model.analyzers import Analyzer
@@ -27,6 +28,7 @@ DAY = 86_400
 
 # Calibration has a number for each pair of labels.
 _MOST_LABELS = 1000
+_SENDER_LINE = re.compile(f"\n{SENDER}(.*)")
 _NO_WORD = re.compile(r"\n(?![-']\w)\W.*+")
 
 
@@ -35,6 +37,14 @@ class Example(NamedTuple):
     label: str
     date: float | None
     bag: Bag
+
+    @property
+    def is_mail(self) -> bool:
+        return f"\n{TRAIT}" in self.bag.forms
+
+    @property
+    def sender(self) -> str | None:
+        return found[1] if (found := _SENDER_LINE.search(self.bag.forms)) else None
 
     def entered(self, now: float) -> int:
         """Its date in a ledger. Spam lies about its own, and would never expire. NaN is now too."""

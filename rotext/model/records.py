@@ -1,22 +1,18 @@
 """The tables of a model file, read and written inside one transaction."""
 
-import io
 import json
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import Field, asdict, dataclass, field, fields, is_dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-from xxhash import xxh3_128
 
 from rotext.bayes.bags import Bag
 from rotext.bayes.classic import Classic
 from rotext.bayes.gated import Gated
 from rotext.bayes.weighted import Weighted
+from rotext.model.blobs import blobs_of, checksum_of, from_blobs
 from rotext.model.fit import Fit
 from rotext.model.glossary import Glossary
 from rotext.model.ledger import Example
@@ -76,21 +72,26 @@ class Records:
             return None
         with _reading():
             blobs = dict(self._run("SELECT name, npy FROM arrays"))
-            if _checksum(state.labels, blobs) != state.revision:
+            if checksum_of(state.labels, blobs) != state.revision:
                 raise ValueError("wrong checksum")
             kind = Gated if "method.spam" in blobs else _METHODS[state.settings.method]
-            method, glossary = _part(kind, "method", blobs), _part(Glossary, "glossary", blobs)
+            method, glossary = (
+                from_blobs(kind, "method", blobs),
+                from_blobs(Glossary, "glossary", blobs),
+            )
             return Fit(tuple(state.labels), method, glossary)
 
     def set_fit(self, state: State, fit: Fit | None) -> None:
         """Also notes the fit's labels and revision in `state`, which the caller then stores."""
         blobs = (
-            dict([*_blobs(fit.method, "method"), *_blobs(fit.glossary, "glossary")]) if fit else {}
+            dict([*blobs_of(fit.method, "method"), *blobs_of(fit.glossary, "glossary")])
+            if fit
+            else {}
         )
         self._run("DELETE FROM arrays")
         self._run_many("INSERT INTO arrays VALUES (?, ?)", blobs.items())
         state.labels = list(fit.labels) if fit else []
-        state.revision = _checksum(state.labels, blobs)
+        state.revision = checksum_of(state.labels, blobs)
 
     def add(self, examples: Iterable[Example]) -> None:
         now = time.time()
@@ -161,47 +162,6 @@ def _example(row: Sequence[Any]) -> Example:
                 (bag := Bag(forms, counts, pairs)).check()
             return Example(digest, label, date, bag)
     raise sqlite3.DatabaseError("a row has the wrong types")
-
-
-def _members(kind: Any, name: str) -> Iterator[tuple[Field[Any], str]]:
-    """Each field, and the name that it is stored under. A method's own parts go by theirs alone."""
-    for member in fields(kind):
-        is_top = name == "method" and is_dataclass(member.type)
-        yield member, member.name if is_top else f"{name}.{member.name}"
-
-
-def _blobs(part: Any, name: str) -> Iterator[tuple[str, bytes]]:
-    for member, stored in _members(part, name):
-        if is_dataclass(value := getattr(part, member.name)):
-            yield from _blobs(value, stored)
-        else:
-            np.save(file := io.BytesIO(), value)
-            yield stored, file.getvalue()
-
-
-def _part(kind: Any, name: str, blobs: dict[str, bytes]) -> Any:
-    if kind is int:
-        return int(_array(blobs[name]))
-    if not is_dataclass(kind):
-        return _array(blobs[name])
-    make: Any = kind
-    return make(*(_part(member.type, stored, blobs) for member, stored in _members(kind, name)))
-
-
-def _array(blob: bytes) -> NDArray[Any]:
-    """A read-only view. `np.load` would make a copy, which shows in the time of one mail."""
-    np.lib.format.read_magic(file := io.BytesIO(blob))
-    shape, by_column, dtype = np.lib.format.read_array_header_1_0(file)
-    return np.frombuffer(blob, dtype, offset=file.tell()).reshape(
-        shape, order="F" if by_column else "C"
-    )
-
-
-def _checksum(labels: Sequence[str], blobs: dict[str, bytes]) -> str:
-    checksum = xxh3_128(json.dumps(labels).encode())
-    for name in sorted(blobs):
-        checksum.update(blobs[name])
-    return checksum.hexdigest()
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """What a model may still know when it is given to others."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
@@ -14,7 +13,6 @@ from rotext.sources.mail.traits import LINK, PERSONAL_KINDS
 _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 # A host may be a login or hold a customer's number.
 _HOSTS = tuple(map(trait_form, (RELAY, LINK)))
-_SENDER = re.compile(f"\n{trait_form('from:')}(.*)")
 
 
 class Censor:
@@ -30,8 +28,7 @@ class Censor:
         self._mailed: set[str] = set()
         by_sender = defaultdict[str | None, list[str]](list)
         for example in examples:
-            sender = _SENDER.search(example.bag.forms)
-            by_sender[sender[1] if sender else None].append(example.bag.forms)
+            by_sender[example.sender].append(example.bag.forms)
         for address, bags in by_sender.items():
             forms = filter(_is_counted, chain.from_iterable(bag.split("\n") for bag in bags))
             # An address that most mail comes from, such as a contact form's, stands for many.

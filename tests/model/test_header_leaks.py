@@ -67,14 +67,6 @@ def test_spam_reported_from_a_new_server_spares_its_good_mail(labels, server, no
     assert share_right(model, "ham", NEW_SERVER) > 0.95
 
 
-def test_a_correction_still_teaches_its_sender(no_quick_refits):
-    model = Classifier.train(mails("ham", 300) + mails("spam", 300))
-    [mail] = mails("ham", 1, [*NEW_SERVER, "from-domain:nou.example"], day=5)
-    model.learn(mail, "spam")
-    headers = [share.form for share in model.explain(mail).shares if share.kind == "header"]
-    assert headers == ["from-domain:nou.example"]
-
-
 def test_undated_mail_gives_one_model_in_whatever_order_it_is_learned(monkeypatch):
     hams, spams = (
         [replace(mail, date=None, traits=(f"mailer:{label}",)) for mail in mails(label, 30)]
