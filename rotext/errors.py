@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+SHOWN = 30
+"""How much of a name a message shows."""
+
 
 class RotextError(Exception):
     """A failure that the user can understand and mend."""
@@ -28,4 +31,5 @@ class ModelError(RotextError):
 
 
 def quote_names(names: Sequence[str], most: int = 12) -> str:
-    return ", ".join(repr(name[:30]) for name in names[:most]) + (", ..." if names[most:] else "")
+    shown = (name if len(name) <= SHOWN else f"{name[:SHOWN]}…" for name in names[:most])
+    return ", ".join(map(repr, shown)) + (", ..." if names[most:] else "")

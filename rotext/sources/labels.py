@@ -12,17 +12,22 @@ SPAM_NAMES = (
     *("E-mail nedorit", "Poștă electronică nedorită", "Corespondență nedorită"),
     *("Nedorite", "Mesaje nedorite", "Nesolicitate", "Mesaje nesolicitate", "Mesaje spam"),
 )
-HAM_NAMES = ("Inbox", "ham", "nu spam", "nu-spam", "non spam", "non-spam", "not spam", "not-spam")
+HAM_NAMES = ("Inbox", "ham", "nu spam", "non spam", "not spam")
 # pandas writes the label 1 as 1.0 in a column that has a gap. Three zeros would be a thousand.
 # A Romanian spreadsheet writes 4.5 as 4,5.
 _DECIMAL = re.compile(r"(-?\d+)[.,](?:00?|(\d\d?))")
 # One program has Lucru/2025 where another has Lucru.2025. A half is not 1.2.
 _FOLDER_SEPARATOR = re.compile(r"(?<=\D)/(?=.)")
+_DASH = re.compile(r"(?<=[^\W\d])[-–—](?=[^\W\d])")
+# Excel's plain CSV writes a question mark for ș and ț.
+_LOST_LETTERS = ({"?", "s"}, {"?", "t"})
+_MOST_COMPARED = 200
 
 
 def label_key(label: str) -> str:
-    """Equal for labels that differ only in case, spaces, diacritics or a stop, or as numbers."""
+    """Equal if they differ only in case, spaces, diacritics, dashes, a stop, or as numbers."""
     key = _FOLDER_SEPARATOR.sub(".", "".join(fold(label).split()))
+    key = _DASH.sub("", key)
     key = key.rstrip(".,;") or key
     if number := _DECIMAL.fullmatch(key):
         return f"{number[1]}.{number[2]}" if number[2] else number[1]
@@ -57,6 +62,7 @@ class Spellings(dict[str, str]):
 
     def __init__(self, known: Collection[str] = (), spam_label: str | None = None) -> None:
         self._by_key = {label_key(label): label for label in known}
+        self._has_question_mark = "?" in "".join(self._by_key)
         hams = among(known, HAM_NAMES)
         self._folders = {key for key, label in self._by_key.items() if label not in hams}
         if spam_label:
@@ -73,9 +79,19 @@ class Spellings(dict[str, str]):
             return SpamLabel(self._by_key.setdefault("spam", self[label]))
         return self[label]
 
+    def _but_for_lost_letters(self, key: str) -> str | None:
+        self._has_question_mark |= "?" in key
+        may_be_one = self._has_question_mark and len(key) > 2 and len(self._by_key) < _MOST_COMPARED
+        for other in self._by_key if may_be_one else ():
+            if len(other) == len(key) and all(
+                a == b or {a, b} in _LOST_LETTERS for a, b in zip(key, other, strict=True)
+            ):
+                return self._by_key[other]
+        return None
+
     def __missing__(self, label: str) -> str:
         key = label_key(label)
-        spelt = self._by_key.get(key) or " ".join(label.split())
+        spelt = self._by_key.get(key) or self._but_for_lost_letters(key) or " ".join(label.split())
         if isinstance(label, SpamLabel):
             spelt = self._by_key.setdefault("spam", spelt)
         self[label] = self._by_key.setdefault(key, spelt)

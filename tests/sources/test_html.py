@@ -157,3 +157,8 @@ def test_elements_that_are_never_closed_do_not_pile_up():
 def test_a_sheet_too_long_for_its_page_is_not_applied(rules, tags, text):
     sheet = "p{display:none}" * rules
     assert render(f"<style>{sheet}</style>{'<br>' * tags}<p>x").text == text
+
+
+def test_a_sheet_that_is_not_applied_may_give_white_text_a_background():
+    sheet = ".dark{background:#036}" + "q{color:red}" * 1000
+    assert render(f"<style>{sheet}</style><p class=dark style=color:#fff>x").text == "x"

@@ -8,7 +8,8 @@ import pytest
 
 from rotext.document import SpamLabel
 from rotext.errors import InputError, UsageError
-from rotext.sources import RawMail, label_key, load, read, scan
+from rotext.sources import RawMail, load, read, scan
+from rotext.sources.labels import label_key
 from rotext.sources.mailboxes import maildir
 from rotext.sources.mailboxes.folder_names import folder_name
 

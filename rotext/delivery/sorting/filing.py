@@ -5,8 +5,14 @@ from functools import cached_property
 
 from rotext.model.classifier import Classifier
 from rotext.sources.labels import HAM_NAMES, among
-from rotext.sources.mailboxes.folder_names import INBOX, Folder, is_archive, is_set_aside
-from rotext.sources.mailboxes.imap import find_folder, spam_among_folders
+from rotext.sources.mailboxes.folder_names import (
+    INBOX,
+    Folder,
+    find_folder,
+    is_archive,
+    is_set_aside,
+    spam_among_folders,
+)
 
 # No part of a Maildir, separator, wildcard or mark of a namespace, and short enough for a file.
 _PLAIN_NAME = re.compile(r"(?!(?:cur|new|tmp)$)\w[\w &+,'()-]{0,49}")

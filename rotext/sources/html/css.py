@@ -38,6 +38,7 @@ _NAMED = {
 }  # fmt: skip
 _SMALLEST_LEGIBLE = {"": 2, "px": 2, "pt": 1.5, "rem": 0.125, "em": 0.125, "%": 12.5}
 _NARROWEST_GAP = {"px": 4, "pt": 3, "rem": 0.25, "em": 0.25}
+_ANY_BACKGROUND = "body", {"picture": UNKNOWN}
 _FAR_OFF_SCREEN = -999
 # Each rule is a pass over the page. A longer sheet is not applied at all, which keeps time linear.
 _MAX_RULES = 1000
@@ -59,8 +60,9 @@ class Sheet:
 
     def ordered(self) -> list[tuple[str, Style]]:
         """Each (selector, style), the most specific last."""
-        applied = self._rules if len(self._rules) <= self._most else []
-        return sorted(applied, key=lambda rule: _specificity(rule[0]))
+        if len(self._rules) > self._most:
+            return [_ANY_BACKGROUND]
+        return sorted(self._rules, key=lambda rule: _specificity(rule[0]))
 
 
 def _specificity(selector: str) -> tuple[int, int, int]:
@@ -89,7 +91,7 @@ def _rule(selector: str, style: Style, is_nested: bool) -> Iterator[tuple[str, S
     if not _SIMPLE_SELECTOR.fullmatch(wider := _CONDITION.sub("", selector)):
         # Its background may lie behind any text, unless it is a pseudo-element's or a frame's.
         if _has_background(style) and "::" not in selector and not selector.endswith("%"):
-            yield "body", {"picture": UNKNOWN}
+            yield _ANY_BACKGROUND
         return
     if wider == selector and not is_nested:
         yield selector, style

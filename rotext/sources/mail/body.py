@@ -20,6 +20,7 @@ _VERDICT_TAG = re.compile(
     r"(?:(?:possible|potential|probable|probably|suspected|posibil)[ -])?"
     r"(?:spam|junk|unsure)(?:[ :-]{1,2}(?:low|medium|high))?"
     r"(?:[ :?!=\d.,%/+-]|\([\d.]++\)){0,20}(?:\*++|[\]})]):?"
+    r"|^(?:\[|\{|\*\*++)(?:[\w ?!-]{0,20}?\b(?:anti)?spam\b[\w ?!:.]{0,20}+)(?:[\]}]|\*\*++)"
     r"|^(?:spam ?:|[\[*]++ ?(?:phishing|bulk) ?[\]*]++)",
     re.I,
 )

@@ -2,7 +2,7 @@
 
 import binascii
 import re
-from itertools import compress, groupby
+from itertools import compress, groupby, pairwise
 
 from rotext.sources.charsets import decode
 from rotext.sources.mail.transfer import decode_base64
@@ -12,6 +12,7 @@ MAIL_FIELDS = (
     *("mime-version", "content-type"),
 )
 _FIELD = re.compile(r"\n([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)")
+_OTHER_FIELD = re.compile(r"\w\w+-.+|b?cc|sender|references|status|precedence|importance|lines")
 _ENCODED_WORD = re.compile(rb"=\?([^?\s]{0,60})\?([bq])\?(.*?)(?:\?=|\Z)", re.I | re.S)
 _PARAMETER = re.compile(
     r"""[;\s]([\w-]++)(?:\*(\d{1,4}))?(\*)?\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"?|([^;\n]*+))"""
@@ -30,6 +31,9 @@ class Headers:
 
     def __init__(self, block: bytes) -> None:
         pieces = _FIELD.split("\n" + block.decode("latin-1"))
+        if any(pieces[3:-1:3]):
+            block = block[: _end_of_fields(block.decode("latin-1"))]
+            pieces = _FIELD.split("\n" + block.decode("latin-1"))
         self.size = len(block) - len(pieces[-1]) if len(pieces) > 1 else 0
         """Up to the end of the last field."""
         self.names = list(map(str.lower, pieces[1::3]))
@@ -77,6 +81,22 @@ class Headers:
             except ValueError, OverflowError, IndexError:
                 continue
         return None
+
+
+def is_mail_field(name: str) -> bool:
+    return name in MAIL_FIELDS or name.startswith(("x-", "content-"))
+
+
+def _end_of_fields(block: str) -> int:
+    """A broken line may lie among the fields. With no blank line, so may "Tel: 07" in the body."""
+    fields = list(_FIELD.finditer("\n" + block))
+    end = len(block)
+    for before, field in reversed(list(pairwise(fields))):
+        if is_mail_field(name := field[1].lower()) or _OTHER_FIELD.fullmatch(name):
+            break
+        if before.end() < field.start():
+            end = before.end() - 1
+    return end
 
 
 def mailbox(value: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """One mail, from its bytes to a Document."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ from rotext.errors import InputError
 from rotext.romanian import with_lost_letters
 from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
 from rotext.sources.mail.body import open_message, read_body, subject_of
-from rotext.sources.mail.headers import MAIL_FIELDS
+from rotext.sources.mail.headers import is_mail_field
 from rotext.sources.mail.mime import Part
 from rotext.sources.mail.traits import folded_mailbox, traits_of
 
 # A stranger could make every word a new guess, which is slow.
 _LONGEST_RESTORED = 50_000
+_REPORT = re.compile(rb"\s*+Spam detection software.{0,150}?identified this incoming email", re.S)
 
 
 class RawMail(NamedTuple):
@@ -67,8 +69,7 @@ def _opened(raw: bytes) -> Part:
     """A text that begins like `Felicitări: ...` has no header, and is all body."""
     message = open_message(raw)
     names = message.headers.names
-    known = (name in MAIL_FIELDS or name.startswith(("x-", "content-")) for name in names)
-    is_mail = not names or raw.startswith(b"From ") or any(known)
+    is_mail = not names or raw.startswith(b"From ") or any(map(is_mail_field, names))
     return message if is_mail else Part(b"\n" + raw)
 
 
@@ -80,9 +81,16 @@ def _restored(subject: str, text: str) -> tuple[str, str]:
 
 
 def _without_report(message: Part) -> Part:
-    """The original of a mail that SpamAssassin wrapped in its report, which is a verdict."""
-    if message.type == "multipart/mixed" and message.headers.raw("x-spam-flag").upper() == "YES":
-        for part in message.children():
-            if part.headers.parameters("content-type").get("x-spam-type") == "original":
-                return open_message(part.content())
+    """The original of a mail that SpamAssassin wrapped in its report, which is a verdict.
+
+    A sender could pass off spam as the report. But that one's relay would not be the topmost, and
+    a text that opens as the usual report does sells nothing.
+    """
+    if message.type != "multipart/mixed" or b"x-spam-type=original" not in message.body:
+        return message
+    match message.children():
+        case [report, original] if "x-spam-type=original" in original.headers.raw("content-type"):
+            is_local = "with SpamAssassin" in message.headers.raw("received")
+            if is_local or (report.type == "text/plain" and _REPORT.match(report.content())):
+                return open_message(original.content())
     return message

@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -26,6 +27,7 @@ _SET_ASIDE_AT_THE_TOP = {"trimise", "expediate", "draft", "schite", "templates",
 _YAHOO_SPAM_NAMES = ("Bulk", "Bulk Mail")
 _SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
 _LEVEL = re.compile(r"[./]")
+_ANY_SEPARATOR = re.compile(r"[./\\]")
 _GMAIL = r"\[g(?:oogle )?mail\]"
 _COMMON_PARENT = re.compile(rf"^(?:inbox|{_GMAIL})[./](?=.)", re.I)
 # These show mail of other folders. Without Gmail's prefix they would pass for the owner's.
@@ -101,3 +103,20 @@ def _unshift(shifted: re.Match[str]) -> str:
         return b64decode(shifted[1] + "==", "+,").decode("utf-16-be") if shifted[1] else "&"
     except ValueError:
         return shifted[0]
+
+
+def spam_among_folders(folders: list[Folder]) -> list[str]:
+    """Their names, those that the server marks first."""
+    usable = [folder for folder in folders if not folder.is_set_aside]
+    return spam_folders([f.name for f in usable], [f.name for f in usable if f.is_junk])
+
+
+def find_folder(folders: list[Folder], name: str) -> Folder | None:
+    """The folder with that name in any spelling: the user's own first, then the exact one."""
+    alike = [folder for folder in folders if _levels(folder.name) == _levels(name)]
+    return min(alike, key=lambda f: (f.is_set_aside, f.name != name), default=None)
+
+
+@lru_cache(maxsize=4096)
+def _levels(name: str) -> list[str]:
+    return _ANY_SEPARATOR.split(label_key(name))

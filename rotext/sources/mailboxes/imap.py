@@ -1,29 +1,25 @@
 """An IMAP account as a source, with its folders as labels."""
 
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import closing
-from functools import lru_cache
 
 from rotext.document import Document
 from rotext.errors import InputError, RefusedError
-from rotext.sources.labels import label_key
 from rotext.sources.mail.message import Item, with_label
 from rotext.sources.mailboxes.folder_names import (
     Folder,
     as_label,
+    find_folder,
     folder_name,
     is_misplaced_spam,
-    spam_folders,
+    spam_among_folders,
 )
 from rotext.sources.mailboxes.imap_address import Address
 from rotext.sources.mailboxes.imap_session import Session
 from rotext.sources.options import Options
 
 log = logging.getLogger(__name__)
-
-_SEPARATOR = re.compile(r"[./\\]")
 
 
 def scan_imap(address: Address, password: str, options: Options) -> Iterator[Item]:
@@ -34,23 +30,6 @@ def scan_imap(address: Address, password: str, options: Options) -> Iterator[Ite
         for folder in _chosen(folders, address, options.label, spam):
             is_asked_for = address.folder and folder.name not in spam
             yield from _scan(session, folder, as_label(folder.name, None if is_asked_for else spam))
-
-
-def spam_among_folders(folders: list[Folder]) -> list[str]:
-    """Their names, those that the server marks first."""
-    usable = [folder for folder in folders if not folder.is_set_aside]
-    return spam_folders([f.name for f in usable], [f.name for f in usable if f.is_junk])
-
-
-def find_folder(folders: list[Folder], name: str) -> Folder | None:
-    """The folder with that name in any spelling: the user's own first, then the exact one."""
-    alike = [folder for folder in folders if _levels(folder.name) == _levels(name)]
-    return min(alike, key=lambda f: (f.is_set_aside, f.name != name), default=None)
-
-
-@lru_cache(maxsize=4096)
-def _levels(name: str) -> list[str]:
-    return _SEPARATOR.split(label_key(name))
 
 
 def _chosen(

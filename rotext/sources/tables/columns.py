@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from itertools import compress, count
+from itertools import compress, count, zip_longest
 
 from rotext.document import Document
-from rotext.errors import InputError, quote_names
+from rotext.errors import SHOWN, InputError, quote_names
 from rotext.romanian import fold
 from rotext.sources.options import Options
 
@@ -32,6 +32,8 @@ _FAILED_FORMULAS = frozenset(
 )
 # What CSV output, ours too, puts before a text that a spreadsheet would run.
 _FORMULA_GUARD = re.compile(r"""'(?<![^;\t]')(?=[\s"]{0,20}[-+=@＋－＝＠]|[\t\n])""")
+# As pandas leaves Excel's carriage returns, and as databases dump a line break. C:\new is none.
+_ESCAPED_BREAK = re.compile(r"_x000[AD]_\n?|(?:\\r)?\\n")
 # Delimiters count, so that a row split on the wrong one, such as "Mesaje;;", names no column.
 _IGNORED = re.compile(r"[^\w,;\t|]+|_")
 
@@ -62,7 +64,16 @@ class Columns:
                 kept = [*cells[: width - 1], " ".join([cells[width - 1], *surplus])]
                 row = tuple(zip(self.names, kept, strict=True))
                 return Document("", None, id, row=row, error=f"{problem}; put its text in quotes")
-            cells = [*cells, *[""] * (width - len(cells))]
+            if len(cells) <= self.text and " " in cells[0].strip():
+                error = "the row ends before its text; put quotes around a text with line breaks"
+                return Document(
+                    "",
+                    None,
+                    id,
+                    row=tuple(zip_longest(self.names[: self.named], cells, fillvalue="")),
+                    error=error,
+                )
+            cells = [*cells[:width], *[""] * (self.named - len(cells))]
         if self.label is not None:
             label = _value(cells[self.label]) or None
         if self.named < width:  # A spreadsheet may end each row in thousands of empty cells.
@@ -109,6 +120,8 @@ def _text_column(names: Sequence[str], given: str | None) -> int:
 
 def _value(cell: str) -> str:
     value = (_FORMULA_GUARD.sub("", cell) if "'" in cell else cell).strip()
+    if "_x000" in value or ("\\n" in value and ":\\" not in value):
+        value = _ESCAPED_BREAK.sub("\n", value).strip()
     return "" if value in _FAILED_FORMULAS else value
 
 
@@ -135,7 +148,9 @@ def _matching(names: Sequence[str], given: str | None, *usual: Sequence[str]) ->
     for group in [[_key(given)]] if given else usual:
         if found := [index for index, key in keys if key and key in group]:
             return found
-    return []
+    # A form's long question may be given as a message showed it.
+    start = _key(given) if given and len(given) >= SHOWN - 1 else ""
+    return [index for index, key in keys if start and key.startswith(start)]
 
 
 def _key(name: str) -> str:
@@ -151,5 +166,5 @@ def _in_doubt(role: str, given: str | None, names: Sequence[str], found: list[in
         cure = "part them with Excel's Text to Columns, or give the original file"
         return InputError(f"the columns {quote_names(names)} have been joined into one; {cure}")
     missing = f"no column {given!r}" if given else f"no {role} column"
-    cure = f"name it with --{role}-column, or give its number if there is no header"
+    cure = f"name it with --{role}-column, or number each column that you give"
     return InputError(f"{missing} among {quote_names(names)}; {cure}")

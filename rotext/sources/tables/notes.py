@@ -1,6 +1,8 @@
 """Notes on a table that can be read, but perhaps not as its owner meant."""
 
 import logging
+import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -11,6 +13,8 @@ from rotext.sources.tables.header import ROWS_SEARCHED
 
 log = logging.getLogger(__name__)
 
+_WORD = re.compile(r"(?<!\S)[^\W\d]")
+_SEVERAL = 3
 _OUR_VERDICTS = "rotext_label"
 # How R, databases and pandas write a missing value. A label could be so named too.
 _MAYBE_MISSING = ("NA", "NULL", "\\N", "nan", "NaN", "<NA>")
@@ -43,6 +47,20 @@ def _doubts(columns: Columns, first: list[Document], options: Options) -> Iterat
         yield f"the column {titles[0]!r} is not read; {cure}"
     if 2 * sum(not (each.text or each.error) for each in first) > len(first):
         yield f"the text column {text!r} is mostly empty at the top; --text-column names another"
+    elif (rival := _wordiest(first, columns)) != text:
+        yield f"the text is read from {text!r}; for the longer one, give --text-column {rival!r}"
+
+
+def _wordiest(documents: list[Document], columns: Columns) -> str:
+    """The text column, unless another that is no label has several times its words."""
+    words = Counter[str]()
+    for name, cell in chain.from_iterable(each.row for each in documents):
+        words[name] += len(_WORD.findall(cell))
+    if columns.label is not None:
+        del words[columns.names[columns.label]]
+    text = columns.names[columns.text]
+    rival = max(words, key=words.__getitem__)
+    return rival if words[rival] > _SEVERAL * max(words[text], len(documents)) else text
 
 
 def with_notes_on_labels(documents: Iterator[Document], name: str) -> Iterator[Document]:

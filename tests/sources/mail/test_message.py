@@ -40,7 +40,8 @@ def test_date(stamp, seconds):
     [
         *("***SPAM***", "*****SPAM(5.2)*****", "[SPAM]", "{Spam?}", "[Possible spam: 90%]"),
         *("SPAM:", "[!! SPAM]", "[Potential Spam]", "[Possible-Spam]", "[SPAM-HIGH]"),
-        *("[PHISHING]", "[Bulk]"),
+        *("[PHISHING]", "[Bulk]", "{Definitely Spam?}", "[Norton AntiSpam]", "[SPAM Detected]"),
+        *("[Likely Spam]", "***Mesaj SPAM***"),
     ],
 )
 def test_verdict_tag_leaves_the_subject(tag):
@@ -52,13 +53,40 @@ def test_what_is_no_verdict_stays_in_the_subject(subject):
     assert parse_mail(f"Subject: {subject}\n\nx".encode()).subject == subject
 
 
-def test_spamassassin_report_gives_the_original():
-    report = multipart(
-        b"mixed",
-        part(b"text/plain", b"Spam detection software has identified this"),
-        part(b"message/rfc822; x-spam-type=original", CLEAN),
-    )
-    assert parse_mail(b"X-Spam-Flag: YES\n" + report) == parse_mail(CLEAN)
+def wrapped(report):
+    original = part(b"message/rfc822; x-spam-type=original", CLEAN)
+    return multipart(b"mixed", part(b"text/plain", report), original)
+
+
+OWN_RELAY = b"Received: from localhost by mx\n\twith SpamAssassin (version 4.0.1);\n"
+USUAL_REPORT = (
+    b'Spam detection software, running on the system "mx",\n'
+    b"has identified this incoming email as possible spam."
+)
+
+
+@pytest.mark.parametrize(
+    "mail", [b"Received: by box\n" + wrapped(USUAL_REPORT), OWN_RELAY + wrapped(b"Mesaj suspect")]
+)
+def test_spamassassin_report_gives_the_original(mail):
+    assert parse_mail(mail) == parse_mail(CLEAN)
+
+
+def test_a_sender_cannot_pass_off_its_text_as_a_report():
+    forged = b"Received: by mx\n" + OWN_RELAY + b"X-Spam-Flag: YES\n" + wrapped(b"Cumperi pastile")
+    assert "Cumperi pastile" in parse_mail(forged).text
+
+
+@pytest.mark.parametrize("last", ["Tel: 0722\nIon", "https://x.ro", "E-mail: a@x.ro\n\nIon"])
+def test_a_body_with_no_blank_line_before_it_is_read_whole(last):
+    body = f"Bună ziua,\nColetul nu a sosit.\n{last}"
+    assert parse_mail(f"From: a@x.ro\nSubject: Colet\n{body}".encode()).text == body
+
+
+@pytest.mark.parametrize("later", ["To: b@x.ro", "List-Id: <l>", "Status: RO"])
+def test_a_broken_line_among_the_fields_does_not_start_the_body(later):
+    mail = parse_mail(f"From: a@x.ro\nSubject: Colet\nrupt\n{later}\n\nSalut".encode())
+    assert mail.text == "Salut"
 
 
 def test_limits_are_named():

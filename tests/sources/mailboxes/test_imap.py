@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rotext.errors import InputError, UsageError
-from rotext.sources.mailboxes.imap import find_folder
+from rotext.sources.mailboxes.folder_names import find_folder
 from rotext.sources.mailboxes.imap_address import Address, ask_password, parse_address
 from rotext.sources.mailboxes.imap_listing import Namespaces, folders_of
 

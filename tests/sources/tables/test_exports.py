@@ -1,0 +1,73 @@
+"""Tables as forms, databases and R write them."""
+
+import pytest
+
+from rotext.errors import InputError
+from support.tables import pairs
+
+QUESTION = "Descrieți pe scurt experiența dvs."
+FORM = f"Marcaj de timp,Cât de mulțumit sunteți de serviciile noastre?,{QUESTION}\n" + "".join(
+    f"04.01.2027 10:0{n}:00,{label},colet {n}\n" for n, label in enumerate("aba")
+)
+ANSWERS = [("colet 0", "a"), ("colet 1", "b"), ("colet 2", "a")]
+
+
+def test_a_long_name_may_be_given_as_the_error_showed_it(table):
+    with pytest.raises(InputError) as error:
+        table(FORM)
+    _, label, text = str(error.value).split("'")[1::2]
+    assert text == f"{QUESTION[:30]}…"
+    assert pairs(table(FORM, text_column=text, label_column=label)) == ANSWERS
+
+
+def test_a_header_above_times_is_no_row_when_the_columns_are_numbered(table):
+    assert pairs(table(FORM, text_column=3, label_column=2)) == ANSWERS
+
+
+@pytest.mark.parametrize("first", ["7", "NA", ""])
+def test_a_first_row_with_a_missing_number_is_no_header(first, table):
+    assert len(table(f"{first},da\n1,nu\n2,nu\n3,nu\n", text_column=2)) == 4
+
+
+def test_r_names_no_column_of_row_numbers(table):
+    content = '"text"\t"label"\n"1"\t"da"\t"a"\n"2"\t"nu"\t"b"\n'
+    assert pairs(table(content, "t.tsv")) == [("da", "a"), ("nu", "b")]
+
+
+@pytest.mark.parametrize("escape", ["\\n", "\\r\\n", "_x000D_", "_x000D_\n"])
+def test_an_escaped_line_break_parts_words(escape, table):
+    assert table(f'text\n"Salut{escape}Coletul"\n')[0].text == "Salut\nColetul"
+
+
+def test_a_windows_path_holds_no_line_break(table):
+    assert table("text\nvezi C:\\nou\n")[0].text == "vezi C:\\nou"
+
+
+def test_a_line_break_outside_quotes_is_an_error_of_its_row(table):
+    rows = table("id;categorie;mesaj\n1;a;Bună ziua,\nfactura nu a sosit\n2;b\n")
+    assert [bool(row.error and "line breaks" in row.error) for row in rows] == [False, True, False]
+
+
+def test_a_far_longer_column_than_the_text_is_named(table, caplog):
+    table("Nume;Mesaj;Document\nIon Pop;Coletul nu a sosit;poza.jpg\n", text_column="Document")
+    table("Nume;Textul sesizării;Mesaj\nIon Pop;Coletul nu a sosit;Vă rog\n")
+    assert not caplog.text
+    table("Nume;Textul sesizării;Document\nIon Pop;Coletul nu a sosit;poza.jpg\n")
+    assert "--text-column 'Textul sesizării'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_one"),
+    [
+        ("Preț", "Pre?", True),
+        ("Garan?ie", "Garanție", True),
+        ("Retur - produs", "Retur – produs", True),
+        ("nu spam", "nu-spam", True),
+        ("S", "?", False),
+        ("1-2", "12", False),
+        ("sursa", "turta", False),
+    ],
+)
+def test_labels_that_a_program_respelt_are_one(first, second, is_one, table):
+    rows = table(f"text;label\nda;{first}\nnu;{second}\n", labelled=True)
+    assert (rows[0].label == rows[1].label) == is_one
