@@ -1,5 +1,6 @@
-"""Runs of items that fit in memory together."""
+"""Items in runs that fit in memory together, or in groups by a key."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 
@@ -20,3 +21,10 @@ def batched_by_size[T](
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def grouped[T, K](items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups

@@ -55,7 +55,7 @@ class HeldOut:
             is_spam, is_flagged = self.truths == spam, self.guesses == spam
             caught, lost = (self.confidences[is_flagged & side] for side in (is_spam, ~is_spam))
             safe = spam_cutoff(caught, lost, int(is_spam.sum()), int((~is_spam).sum()))
-            cutoffs[spam] = max(cutoffs[spam], safe)
+            cutoffs[spam] = max(cutoffs[spam], safe, SURE)
         return cutoffs
 
     def error_rate(self) -> float:

@@ -5,8 +5,15 @@ from typing import Annotated
 import typer
 
 from rotext.cli import options
-from rotext.cli.console import progress_bars, safe
-from rotext.cli.output import Format, print_as_csv, print_json, print_records, print_rows
+from rotext.cli.console import progress_bars
+from rotext.cli.output import (
+    Format,
+    print_as_csv,
+    print_json,
+    print_records,
+    print_result,
+    print_rows,
+)
 from rotext.progress import working
 
 
@@ -53,13 +60,7 @@ def corpora(
     if name:
         with progress_bars(), working("Fetching"):
             folder = known.fetch(name)
-        record = {"name": name, "folder": printable(folder)}
-        if format is Format.table:
-            print(safe(record["folder"]))
-        elif format is Format.csv:
-            print_as_csv([record])
-        else:
-            print_json(record, format)
+        print_result({"name": name, "folder": printable(folder)}, printable(folder), format)
         return
     records = [
         {

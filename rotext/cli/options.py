@@ -123,6 +123,7 @@ def given_items(
     label: str | None = None,
 ) -> Iterator[Item]:
     """What INPUT, --text or standard input holds. Mail is not parsed yet."""
+    from rotext.romanian import ungarbled
     from rotext.sources import scan
 
     if texts:
@@ -131,7 +132,9 @@ def given_items(
         for name in filter(os.path.isfile, texts):
             note(f"--text gives the words {name!r}; to read that file, leave out --text")
         ids = [f"text:{n}" for n in range(1, len(texts) + 1)] if texts[1:] else ["text"]
-        return (rotext.Document(text, label, id) for text, id in zip(texts, ids, strict=True))
+        return (
+            rotext.Document(ungarbled(text), label, id) for text, id in zip(texts, ids, strict=True)
+        )
     if not inputs and sys.stdin.isatty():
         raise UsageError("there is no input; give a file, --text TEXT, or pipe something in")
     return scan(*inputs or ["-"], text_column=text_column, sheet=sheet, label=label)

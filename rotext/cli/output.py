@@ -40,6 +40,15 @@ def print_json(record: Record, format: Format) -> None:
     sys.stdout.write(as_json(record, indented=format is Format.json) + "\n")
 
 
+def print_result(result: Record, summary: str, format: Format) -> None:
+    if format is Format.table:
+        print(safe(summary))
+    elif format is Format.csv:
+        print_as_csv([result])
+    else:
+        print_json(result, format)
+
+
 def print_records(records: Iterable[Record], format: Format) -> None:
     print_objects(([as_json(record)] for record in records), format)
 

@@ -10,8 +10,14 @@ import typer
 
 import rotext
 from rotext.cli import options
-from rotext.cli.console import note, progress_bars, safe
-from rotext.cli.output import Format, Record, excerpt, print_as_csv, print_json, print_rows
+from rotext.cli.console import note, progress_bars
+from rotext.cli.output import (
+    Format,
+    excerpt,
+    print_json,
+    print_result,
+    print_rows,
+)
 from rotext.errors import InputError, UsageError
 from rotext.progress import track
 
@@ -210,7 +216,9 @@ def export(
         exported.save(destination, force)
     path = printable(destination)
     summary = f"saved {path}, which agrees with the original on {agreement:.1%} of its examples"
-    _print_result({"path": path, "agreement": agreement}, summary, format)
+    print_result({"path": path, "agreement": agreement}, summary, format)
+    ours, theirs = (each.info()["coverage"] for each in (exported, classifier))
+    note(f"it is sure of {ours:.1%} of held-out examples, and the original of {theirs:.1%}")
 
 
 def _check_label(label: str, has_input: bool) -> None:
@@ -251,19 +259,10 @@ def _print_changes(
     classifier: rotext.Classifier, changes: Changes, summary: str, format: Format
 ) -> None:
     counts = changes._asdict()
-    _print_result(counts, summary.format(**counts), format)
+    print_result(counts, summary.format(**counts), format)
     if not classifier.labels:
         note("the model can classify once it has examples of two labels")
     elif changes.forgotten and classifier.refit_due:
         note("the weights still show what was forgotten; `rotext refit` removes the last trace")
     elif classifier.refit_due:
         note("a refit is due; run `rotext refit` when convenient")
-
-
-def _print_result(result: Record, summary: str, format: Format) -> None:
-    if format is Format.table:
-        print(safe(summary))
-    elif format is Format.csv:
-        print_as_csv([result])
-    else:
-        print_json(result, format)

@@ -44,7 +44,7 @@ class Dataset:
             ],
             labels,
             _places(given, labels),
-            _places(keys := _group_keys(documents, given), sorted(set(keys))),
+            np.unique(_group_keys(documents, given), return_inverse=True)[1],
         )
 
     def number_of(self, label: str) -> int:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rotext.batching import grouped
 from rotext.bayes.arrays import Indices, Mask
 from rotext.evaluation.dataset import Dataset
 
@@ -64,9 +65,7 @@ def thinned(dataset: Dataset, split: Split, share: float, seed: int) -> Split:
     # In an order that the input's does not change.
     shuffled = split.train[dataset.groups[split.train].argsort()].tolist()
     Random(seed).shuffle(shuffled)
-    by_label = defaultdict(list)
-    for index in shuffled:
-        by_label[dataset.truths[index]].append(index)
+    by_label = grouped(shuffled, dataset.truths.__getitem__)
     kept = [own[: max(1, round(share * len(own)))] for own in by_label.values()]
     return Split(np.sort(np.concatenate(kept)), split.test)
 

@@ -2,13 +2,14 @@
 
 import sys
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import filterfalse
+from itertools import batched, filterfalse
 from typing import NamedTuple
 
+from rotext.batching import grouped
 from rotext.errors import ModelError, UsageError, quote_names
 from rotext.model.fit import Fit
 from rotext.model.ledger import DAY, Example, refuse_too_many
@@ -28,6 +29,7 @@ _NEARLY_ALL = 0.9
 _QUICK_BYTES = 5_000_000
 _STEPS_AT_ONCE = 100
 _READ_AT_ONCE = 2000
+_ALL = sys.maxsize
 
 
 class Changes(NamedTuple):
@@ -64,9 +66,8 @@ class Keeper:
         with self.store.transaction() as records:
             known = records.label_counts()
             _check_new_labels(known, examples)
-            news = _news(records, known, examples)
-            _check_labels_left(known, examples, filter(None, map(records.label_of, news)))
-            size, new = records.count(), set(news)
+            new, size = set(_news(records, known, examples)), sum(known.values())
+            _check_labels_left(known, examples, filter(None, map(records.label_of, new)))
         most_steps = max(_FEW, _DUE * (size + len(new)))
         are_corrections = len(new) <= max(_FEW, min(_BULK * size, _MOST_CORRECTIONS))
         corrections = new if are_corrections else set()
@@ -87,9 +88,9 @@ class Keeper:
         return Changes(forgotten=forgotten, unchanged=len(digests) - forgotten)
 
     def expire(self, keep: int | None, max_age: float | None) -> int:
-        before = -sys.maxsize if max_age is None else time.time() - float(max_age) * DAY
+        before = -_ALL if max_age is None else time.time() - float(max_age) * DAY
         with self._editing() as edit:
-            expired = edit.records.expire(before, sys.maxsize if keep is None else int(keep))
+            expired = edit.records.expire(before, _ALL if keep is None else min(int(keep), _ALL))
             if expired and len(edit.records.label_counts()) < 2:
                 raise UsageError(
                     "that would leave fewer than two labels, so nothing was expired; keep more"
@@ -135,6 +136,8 @@ class Keeper:
                     if state.fitted_through >= last_id and not state.forgotten:
                         return
                     continue
+                if edit.records.last_id() < last_id or state.forgotten < before.forgotten:
+                    continue  # A backup was restored.
                 late, _ = edit.records.examples_after(last_id)
                 if late and not fit:
                     continue
@@ -168,10 +171,10 @@ class Keeper:
     def _enter(self, examples: Sequence[Example], step: bool) -> Changes:
         at_once = _STEPS_AT_ONCE if step else len(examples)
         entered = moved = 0
-        for start in range(0, len(examples), at_once):
+        for run in batched(examples, at_once, strict=False):
             with self._editing() as edit:
                 known = edit.records.label_counts()
-                news = _news(edit.records, known, examples[start : start + at_once])
+                news = _news(edit.records, known, run)
                 moved += _withdraw(edit, news)
                 entered += len(news)
                 edit.records.add(news.values())
@@ -241,9 +244,7 @@ def _check_labels_left(
 
 def _withdraw(edit: _Edit, digests: Iterable[bytes]) -> int:
     """Returns how many of them the ledger held."""
-    by_label = defaultdict[str, list[Example]](list)
-    for old in filter(None, map(edit.records.remove, digests)):
-        by_label[old.label].append(old)
+    by_label = grouped(filter(None, map(edit.records.remove, digests)), lambda old: old.label)
     for label, examples in by_label.items():
         if edit.fit and label in edit.fit.labels:
             edit.fit = edit.fit.unlearn(examples, label, edit.state.settings)

@@ -131,6 +131,11 @@ class Records:
             raise sqlite3.DatabaseError("the ids are out of order")
         return list(map(_example, rows)), rows[-1][-1] if rows else last_id
 
+    def last_id(self) -> int:
+        """The highest that was ever given, even if its example has left."""
+        ids = "SELECT seq FROM sqlite_sequence UNION ALL SELECT max(id) FROM ledger"
+        return int(self._run(f"SELECT coalesce(max(seq), 0) FROM ({ids})").fetchone()[0])
+
     def count(self) -> int:
         return int(self._run("SELECT count(*) FROM ledger").fetchone()[0])
 

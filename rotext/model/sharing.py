@@ -1,5 +1,6 @@
 """What a model may still know when it is given to others."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
@@ -12,7 +13,9 @@ from rotext.sources.mail.traits import LINK, PERSONAL_KINDS
 
 _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 # A host may be a login or hold a customer's number.
-_HOSTS = tuple(map(trait_form, (RELAY, LINK)))
+_HOSTS = tuple(map(trait_form, (RELAY, LINK, "list:")))
+# One sender may put a tag or a number in each mail's address.
+_VARYING = re.compile(r"\+[^@]*+(?=@)|(?<=[-_.=])\w*\d\w*(?=[^@]*@)")
 
 
 class Censor:
@@ -28,7 +31,7 @@ class Censor:
         self._mailed: set[str] = set()
         by_sender = defaultdict[str | None, list[str]](list)
         for example in examples:
-            by_sender[example.sender].append(example.bag.forms)
+            by_sender[example.sender and _VARYING.sub("", example.sender)].append(example.bag.forms)
         for address, bags in by_sender.items():
             forms = filter(_is_counted, chain.from_iterable(bag.split("\n") for bag in bags))
             # An address that most mail comes from, such as a contact form's, stands for many.

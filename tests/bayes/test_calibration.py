@@ -82,6 +82,12 @@ def test_ham_that_is_really_like_spam_is_not_taken_for_misfiled(gap, spam):
     assert (new_ham[:, SPAM] > calibration.cutoffs(2, SPAM, None)[SPAM]).mean() <= 0.002
 
 
+def test_a_low_precision_makes_no_spam_sure_under_the_usual_cutoff():
+    margins, labels = sample(3000, 6)
+    labels[np.flatnonzero(labels == SPAM)[:300]] = 1 - SPAM
+    assert train_calibration(margins, labels, 3, False).cutoffs(2, SPAM, 0.7)[SPAM] == 0.9
+
+
 def test_two_lost_mails_that_were_corrected_do_not_lower_the_cutoff():
     margins, labels = sample(400, 5)
     labels[np.argsort(-margins[:, SPAM])[:2]] = 1 - SPAM

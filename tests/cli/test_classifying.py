@@ -106,6 +106,11 @@ def test_lemmatize_gives_a_mails_subject_and_body(cli):
     assert line["words"][-1] == {"form": "acasă", "lemma": "acasă"}
 
 
+def test_text_on_the_command_line_is_repaired_like_a_file(cli):
+    [line] = cli.json("lemmatize", "--text", "facturÄƒ")
+    assert line["words"] == [{"form": "factură", "lemma": "factură"}]
+
+
 def test_lemmatize_prints_what_python_gives_in_every_format(cli):
     chance = random.Random(0)
     parts = ["Plățile", "site-ul", "1,5", "x.ro/a", "%s", *'",;\\ \t\n\r\u2028\u00a0']

@@ -38,6 +38,18 @@ def test_each_mail_of_a_shut_inbox_is_named_once(cli, maildir):
     assert line.startswith("rotext: box/cur/1: cannot be read")
 
 
+def test_mail_for_a_shut_folder_waits_until_it_is_opened(cli, maildir, model_file, mails):
+    spam = next(mail for mail in mails if mail.label == "spam")
+    (maildir / "cur/2").write_text(f"From: {spam.sender}\nSubject: {spam.subject}\n\n{spam.text}")
+    (maildir / ".Junk/cur").mkdir(parents=True)
+    sort = ["sort", "box", "--model", model_file, "--apply"]
+    (maildir / ".Junk").chmod(0)
+    assert "could not move 1" in run(cli, *sort).stderr
+    (maildir / ".Junk").chmod(0o700)
+    assert run(cli, *sort).returncode == 0
+    assert [path.name for path in maildir.glob(".Junk/*/*")] == ["2"]
+
+
 def test_a_maildir_may_have_a_file_system_to_itself(cli, maildir, model_file):
     calls = [[command, "box", "--model", model_file] for command in ("classify", "sort")]
     before = [run(cli, *call).stdout for call in calls]

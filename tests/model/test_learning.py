@@ -1,6 +1,8 @@
 import random
+import sqlite3
 import sys
 import time
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -92,6 +94,7 @@ def test_numbers_may_come_from_numpy():
     undated = Document("Raport nou", "ham", date=np.nan)
     model = Classifier.train([*TINY, undated], min_precision=np.float32(0.9))
     assert model.expire(max_age=np.float32(30)) == 0
+    assert model.expire(keep=10**20) == 0
     assert model.expire(keep=np.int64(1)) == 1
 
 
@@ -250,6 +253,22 @@ def test_a_refit_takes_in_what_was_learned_while_it_ran(model_file, monkeypatch)
     during_the_next_fit(monkeypatch, lambda: Classifier.load(model_file).learn(MAIL, "late"))
     Classifier.load(model_file).refit()
     assert Classifier.load(model_file).classify(MAIL).label == "late"
+
+
+@pytest.mark.parametrize("slip", ["learn", "forget"])
+def test_a_refit_does_not_spoil_a_backup_that_is_restored_while_it_runs(
+    slip, model_file, mails, trained, monkeypatch, no_quick_refits
+):
+    def copy(source, target):
+        with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+            old.backup(new)
+
+    copy(model_file, backup := model_file.with_name("backup"))
+    model = Classifier.load(model_file)
+    model.learn(MAIL, "spam") if slip == "learn" else model.forget(mails[0])
+    during_the_next_fit(monkeypatch, lambda: copy(backup, model_file))
+    model.refit()
+    assert scores(Classifier.load(model_file), mails[:20]) == scores(trained, mails[:20])
 
 
 def test_a_refit_does_not_bring_back_what_was_forgotten_while_it_ran(

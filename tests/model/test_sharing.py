@@ -55,10 +55,12 @@ def test_a_contact_form_stands_for_many_senders(mails):
     assert knows(original.export().classifier, "qwxqwx")
 
 
-@pytest.mark.parametrize("sender", ["root (Cron Daemon)", "banca@example.ro"])
+@pytest.mark.parametrize(
+    "sender", ["root (Cron Daemon)", "banca@example.ro", "banca+{}@example.ro", "re-a{}@example.ro"]
+)
 def test_one_senders_words_and_hosts_stay_private(mails, sender):
     raw = "Received: from pc (Authenticated sender: zamfira.pop)\nFrom: {}\n\nqwxqwx {} http://c-44.ro"
-    bills = [(raw.format(sender, month).encode(), "ham") for month in range(8)]
+    bills = [(raw.format(sender.format(month), month).encode(), "ham") for month in range(8)]
     exported = Classifier.train([*mails[::8], *bills]).export().classifier
     known = [share.form for share in exported.explain(bills[0][0]).shares if share.share]
     assert not {"qwxqwx", "relay:zamfira.pop", "link:c-44.ro"} & set(known)
@@ -68,3 +70,12 @@ def test_an_export_that_would_know_no_word_is_refused():
     other = [(raw + b" bis", "spam") for raw, _ in mails_with("premiu", 4, 20)]
     with pytest.raises(ModelError, match="too few senders"):
         Classifier.train(mails_with("factura", 4, 20) + other).export()
+
+
+def test_a_list_with_one_sender_stays_private(mails):
+    raw = "From: robot@example.ro\nList-Id: <secret.example.ro>\n\nRaportul {}"
+    posts = [(raw.format(number).encode(), "ham") for number in range(8)]
+    original = Classifier.train([*mails[::8], *posts])
+    for model, is_known in ((original, True), (original.export().classifier, False)):
+        forms = [share.form for share in model.explain(posts[0][0]).shares]
+        assert ("list:secret.example.ro" in forms) == is_known

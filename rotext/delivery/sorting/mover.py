@@ -1,11 +1,10 @@
 """Moves mail under the journal, so that a move cut short is finished and never made twice."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from rotext.batching import batched_by_size
+from rotext.batching import batched_by_size, grouped
 from rotext.delivery.sorting.journal import Journal, Move, Stage, open_journal
 from rotext.delivery.sorting.mailbox import HALF, Mail, Mailbox, fingerprint_of
 from rotext.errors import RefusedError
@@ -18,13 +17,6 @@ log = logging.getLogger(__name__)
 def batches(mails: Iterable[Mail]) -> Iterator[list[Mail]]:
     """Runs of mails that one command can name, and that fit in memory together."""
     return batched_by_size(mails, lambda mail: len(mail.document.text), most_items=MAILS_AT_ONCE)
-
-
-def grouped[T, K](items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups
 
 
 class Mover:

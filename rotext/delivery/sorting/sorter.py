@@ -6,11 +6,12 @@ from functools import cache
 from math import inf
 from time import monotonic
 
+from rotext.batching import grouped
 from rotext.delivery.sorting.decision import Action, Decision
 from rotext.delivery.sorting.filing import Filing
 from rotext.delivery.sorting.journal import Journal, Move, Stage
 from rotext.delivery.sorting.mailbox import Mail, Mailbox, read_mails
-from rotext.delivery.sorting.mover import Mover, batches, grouped
+from rotext.delivery.sorting.mover import Mover, batches
 from rotext.delivery.sorting.rescues import Rescues
 from rotext.errors import ModelError, RefusedError
 from rotext.model.classifier import Classifier
@@ -55,16 +56,10 @@ class Sorter:
         with self._mover.turn() as journal:
             rescues = Rescues(self.mailbox, journal, self._filing().junk)
             keys, left = self.mailbox.keys(inbox), journal.left()
-            present = set(keys)
-            skipped = set() if self._again else left & present
+            skipped = set() if self._again else left.intersection(keys)
             journal.forget_left(left - skipped)
-            now = monotonic()
-            self._seen = {
-                key: end for key, end in self._seen.items() if key in present and end > now
-            }
-            self.skipped, self._rescued = len(skipped), 0
-            # A mail program may copy a mail back first, and delete the other copy later.
-            self._twins = {key: mail for key, mail in self._twins.items() if key in present}
+            self.skipped = len(skipped)
+            self._start_pass(set(keys))
             yield from self._learn(journal, list(self._twins.values()))
             new = [key for key in keys if key not in skipped and key not in self._seen]
             for mails in batches(read_mails(self.mailbox, inbox, new)):
@@ -79,6 +74,12 @@ class Sorter:
                 "if they are good mail, run `rotext update`",
                 self._rescued,
             )
+
+    def _start_pass(self, present: set[str]) -> None:
+        now, self._rescued = monotonic(), 0
+        self._seen = {key: end for key, end in self._seen.items() if key in present and end > now}
+        # A mail program may copy a mail back first, and delete the other copy later.
+        self._twins = {key: mail for key, mail in self._twins.items() if key in present}
 
     def _sort_batch(self, journal: Journal, mails: list[Mail]) -> Iterator[Decision]:
         returned, settled, new = [], [], []

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Iterator
 
+from rotext.batching import grouped
 from rotext.delivery.sorting.decision import Action, Decision
 from rotext.delivery.sorting.journal import Stage
 from rotext.delivery.sorting.mailbox import Mailbox, read_mails
-from rotext.delivery.sorting.mover import Mover, batches, grouped
-from rotext.errors import quote_names
+from rotext.delivery.sorting.mover import Mover, batches
+from rotext.errors import RefusedError, quote_names
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +20,8 @@ def undo(mailbox: Mailbox, apply: bool = False) -> Iterator[Decision]:
         if not (moves := journal.last_run()):
             return
         keys = mover.locate(move for move in moves if move.stage == Stage.done)
-        if gone := len(moves) - len(keys):
+        shut_in = sum(move.destination in mover.unreadable for move in moves)
+        if gone := len(moves) - shut_in - len(keys):
             log.warning("mails of the run that are no longer where it filed them: %d", gone)
         if missing := sorted({move.destination for move in moves} - mover.folders.keys()):
             log.warning("folders of the run that are renamed or deleted: %s", quote_names(missing))
@@ -37,3 +39,5 @@ def undo(mailbox: Mailbox, apply: bool = False) -> Iterator[Decision]:
                         yield Decision.about(mail.document, Action.move, inbox.name, reason)
         if is_complete:
             journal.close_run(moves[0].run)
+    if shut_in:
+        raise RefusedError(f"mails in a folder that cannot be read: {shut_in}; mend it, undo again")

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from rotext.delivery.sorting import Sorter, open_mailbox
-from rotext.errors import InputError
+from rotext.errors import InputError, RefusedError
 
 
 def test_a_folder_that_refuses_mail_fails_the_run_and_stops_nothing(box, model, cli):
@@ -92,7 +92,9 @@ def test_a_folder_that_may_not_be_read_stops_nothing_and_spends_no_undo(new_box,
     account.sort(model)
     account.move(returned, "Facturi", "Inbox")
     account.allow("Facturi", "l")
-    assert account.undo() == []
+    with pytest.raises(RefusedError, match="cannot be read: 2"):
+        account.undo()
+    assert "no longer" not in caplog.text
     assert "Facturi cannot be read" in caplog.text
     account.deliver("Nepoftite")
     assert [decision.action for decision in account.sort(model)] == ["stay", "move"]
