@@ -1,14 +1,13 @@
 """The distinct forms met so far, numbered, and the features that each one brings."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from itertools import count, islice
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rotext.bayes.arrays import Indices, Keys
+from rotext.bayes.growing import Growing, Numbering
 from rotext.bayes.keys import Kind, string_keys, with_pieces
 
 # No token holds a space or a tab, so these first characters set traits and markers apart.
@@ -34,35 +33,6 @@ class Features(NamedTuple):
 
     bounds: Indices
     keys: Keys
-
-
-class Growing:
-    """An array that grows at its end in amortised constant time."""
-
-    def __init__(self, values: NDArray[Any]) -> None:
-        self._room = self.values = values
-
-    def extend(self, values: NDArray[Any]) -> None:
-        start, stop = len(self.values), len(self.values) + len(values)
-        if stop > len(self._room):
-            self._room = np.empty((2 * stop, *values.shape[1:]), self._room.dtype)
-            self._room[:start] = self.values
-        self._room[start:stop] = values
-        self.values = self._room[:stop]
-
-
-class Numbering[T](defaultdict[T, int]):
-    """Numbers each item when it is first looked up, without running any Python."""
-
-    def __init__(self) -> None:
-        super().__init__(count().__next__)
-
-    def numbers(self, items: Iterable[T]) -> Indices:
-        return np.fromiter(map(self.__getitem__, items), np.intp)
-
-    def since(self, start: int) -> list[T]:
-        """The items from number `start` on."""
-        return list(islice(reversed(self), len(self) - start))[::-1]
 
 
 class Forms(Numbering[str]):

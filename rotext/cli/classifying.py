@@ -7,6 +7,7 @@ import typer
 
 from rotext.cli import options, verdicts
 from rotext.cli.output import Format, print_json, print_records, print_rows
+from rotext.cli.watching import watched
 from rotext.errors import UsageError
 
 
@@ -33,7 +34,7 @@ def classify(
     if format is Format.csv:
         items, originals = tee(items)
     predictions = classifier.classify_many(items, options.workers_for(workers))
-    with verdicts.watched(predictions, "Classifying") as predictions:
+    with watched(predictions, "Classifying") as predictions:
         if format is Format.csv:
             verdicts.print_csv(originals, predictions)
         elif format is Format.table:

@@ -18,7 +18,7 @@ from rotext.cli.output import (
     print_objects,
     print_rows,
 )
-from rotext.cli.verdicts import watched
+from rotext.cli.watching import watched
 from rotext.model.batches import map_batches
 from rotext.romanian import Word, lemmatize
 from rotext.romanian.chunk_cache import ChunkCache

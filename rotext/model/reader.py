@@ -7,7 +7,8 @@ import numpy as np
 
 from rotext.bayes.arrays import Indices, bounds_of, ranges
 from rotext.bayes.bags import Bags
-from rotext.bayes.forms import TRAIT, Forms, Growing, Numbering
+from rotext.bayes.forms import TRAIT, Forms
+from rotext.bayes.growing import Growing, Numbering
 from rotext.document import Document, encodable
 from rotext.model.analyzers import make_analyzer
 from rotext.model.chunks import Chunks
