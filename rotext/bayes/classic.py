@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats, distinct, distinct_by_document
+from rotext.bayes.arrays import Floats, Mask, distinct, distinct_by_document
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
 from rotext.bayes.forms import Forms
@@ -75,7 +75,7 @@ class Classic(Method):
         table = np.delete(self.table, label, axis=1)
         return replace(self, table=table, calibration=self.calibration.without_label(label))
 
-    def learn(self, bags: Bags, label: int) -> Self:
+    def learn(self, bags: Bags, label: int, is_source: Mask) -> Self:
         return self._counted(bags, label, 1)
 
     def unlearn(self, bags: Bags, label: int) -> Self:

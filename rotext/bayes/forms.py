@@ -12,7 +12,6 @@ from rotext.bayes.keys import Kind, string_keys, with_pieces
 
 # No token holds a space or a tab, so these first characters set traits and markers apart.
 TRAIT = " "
-SENDER = TRAIT + "from:"
 MARKERS = ["\tedge", "\tsubject", "\topening"]
 EDGE, SUBJECT, OPENING = range(len(MARKERS))
 

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats, Keys, distinct
+from rotext.bayes.arrays import Floats, Keys, Mask, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import LN_10, softmax
 from rotext.bayes.forms import MARKERS
@@ -71,11 +71,15 @@ class Gated:
         spam = self.spam - (label < self.spam)
         return type(self)(self.gate, whole, spam, self.calibration.without_label(label))
 
-    def learn(self, bags: Bags, label: int) -> Self:
+    def learn(self, bags: Bags, label: int, is_source: Mask) -> Self:
         """Ham may win the gate, and still lose to spam once it is shared out."""
         for margin in MARGINS:
-            gate = self.gate.learn(bags, SPAM if label == self.spam else HAM, margin)
-            whole = self.whole if label == self.spam else self.whole.learn(bags, label, margin)
+            gate = self.gate.learn(bags, SPAM if label == self.spam else HAM, is_source, margin)
+            whole = (
+                self.whole
+                if label == self.spam
+                else self.whole.learn(bags, label, is_source, margin)
+            )
             learned = replace(self, gate=gate, whole=whole)
             if learned.score(bags).scores.argmax() == label:
                 break

@@ -67,8 +67,11 @@ class Method(ABC):
         """For a model of three labels or more."""
 
     @abstractmethod
-    def learn(self, bags: Bags, label: int) -> Self:
-        """After one more example. `bags` holds it alone, with `Forms` of its own."""
+    def learn(self, bags: Bags, label: int, is_source: Mask) -> Self:
+        """After one more example. `bags` holds it alone, with `Forms` of its own.
+
+        `is_source` marks those that say where a mail comes from.
+        """
 
     @abstractmethod
     def unlearn(self, bags: Bags, label: int) -> Self:

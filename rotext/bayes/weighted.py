@@ -16,10 +16,12 @@ import numpy as np
 from rotext.bayes.arrays import Floats, Indices, Keys, Mask, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import LN_10, softmax
-from rotext.bayes.corrections import Corrections, Units
+from rotext.bayes.corrections import Corrections
 from rotext.bayes.forms import MARKERS, Features, Forms
 from rotext.bayes.keys import Kind, kinds_of
+from rotext.bayes.portions import focus, portions_of
 from rotext.bayes.table import Method, Rows, Scores, Shares, sum_between, sum_by
+from rotext.bayes.units import Units
 
 SMOOTHING = 0.3
 MARGINS = (1, 2, 4, 8)
@@ -34,7 +36,6 @@ _EMPHASIS = {
     Kind.PAIR: 1.4,
     Kind.MARKER: 0.0,
 }
-_MOST_FOCUS, _SURPRISE, _FEW_PAIRS = 300.0, 0.5, 6
 _SQUARE_IF_SEEN_ONCE = (_EMPHASIS[Kind.PAIR] * np.log1p(1 / SMOOTHING)) ** 2
 _GRID = 2.0**24
 _TERM, _TRAIT = int(Kind.TERM), int(Kind.TRAIT)
@@ -54,17 +55,6 @@ def on_grid(values: Rows) -> Rows:
 def by_label(columns: Floats) -> Floats:
     """Two labels need one column: the second label's. The first is its mirror."""
     return np.concatenate([-columns, columns], axis=-1) if columns.shape[-1] == 1 else columns
-
-
-def _focus(own_pairs: int, wrong_by: float) -> float:
-    """How much more of a correction a text's own words and pairs take than their squares give them.
-
-    The more a label surprises the model, the more. Else a few newsletters marked as spam would
-    take good mail with them.
-    """
-    # A few may be only a date or a number, which a near copy would not share.
-    plenty = np.clip(own_pairs / _FEW_PAIRS - 1, 0, 1)
-    return float(_MOST_FOCUS ** (plenty * np.clip(wrong_by / _SURPRISE, 0, 1)))
 
 
 def _with_column(weights: Rows) -> Rows:
@@ -110,19 +100,16 @@ class Weighted(Method):
         sums = sum_by(words, collapsed[words, :columns], len(collapsed))
         keys, first = np.unique(bags.pair_keys(), return_index=True)
         found, rows = self.index.find(keys)
-        sums += _split(
-            bags.lefts[first[found]],
-            bags.rights[first[found]],
-            self.table[rows, :columns],
-            len(sums),
-        )
+        lefts, rights = bags.lefts[first[found]], bags.rights[first[found]]
+        sums += _split(lefts, rights, self.table[rows, :columns], len(sums))
+        margins, lengths, _ = self._margins(bags)
+        sums /= lengths[self._parts_of(bags.forms.terms()), 0]
         if self.corrections:
             units, weights = self.corrections.given(bags)
-            sums += _split(units.lefts, units.rights, weights, len(sums))
-        margins, lengths, _ = self._margins(bags)
+            sums += _split(units.lefts, units.rights, weights, len(sums)) / lengths[0]
         calibration = self.calibration
         factor = calibration.sharpness(by_label(margins)).item() / LN_10
-        by_form = calibration.mix(by_label(sums / lengths[self._parts_of(bags.forms.terms()), 0]))
+        by_form = calibration.mix(by_label(sums))
         constant = calibration.mix(by_label(self.bias[None]))[0] + calibration.offsets
         return Shares(factor * by_form, factor * (constant + by_form[: len(MARKERS)].sum(axis=0)))
 
@@ -140,7 +127,7 @@ class Weighted(Method):
             calibration=self.calibration.without_label(label),
         )
 
-    def learn(self, bags: Bags, label: int, margin: int = 1) -> Self:
+    def learn(self, bags: Bags, label: int, is_source: Mask, margin: int = 1) -> Self:
         """The least change that gives the margin (passive-aggressive; Crammer et al., 2006)."""
         columns = len(self.bias)
         sides = np.where(np.arange(len(self.calibration.offsets)) == label, 1.0, -1.0)[-columns:]
@@ -152,23 +139,7 @@ class Weighted(Method):
                 break
         if not shortfall.any():
             return self
-
-        rows, pulls = self._pulls(bags, lengths.ravel())
-        # A feature that tells nothing has a square of zero, and may be all that the text has.
-        direction = pulls * np.maximum(self.table[rows, -1], 1 / _GRID)
-        corrections, units = self.corrections or Corrections(np.empty((0, columns))), Units.of(bags)
-        is_unshared = corrections.unshared(units)
-        is_own = self._are_rare(units) & is_unshared
-        focus = _focus(int(is_own[units.are(Kind.PAIR)].sum()), max(-sides * margins))
-        own_pull = 1 / lengths[0].item()
-        own_direction = own_pull * _SQUARE_IF_SEEN_ONCE * focus
-        step = shortfall / (pulls @ direction + is_own.sum() * own_pull * own_direction)
-        table = self.table.copy()
-        table[rows, :columns] += on_grid(np.outer(direction, step))
-        corrections = corrections.with_step(
-            bags, is_unshared, is_own, on_grid(own_direction * step)
-        )
-        return replace(self, table=table, corrections=corrections)
+        return self._stepped(bags, is_source, shortfall, lengths.ravel(), max(-sides * margins))
 
     def unlearn(self, bags: Bags, label: int) -> Self:
         """Weights cannot be taken apart by example: only a refit forgets."""
@@ -183,6 +154,24 @@ class Weighted(Method):
         corrections = old and replace(old, weights=change(old.weights))
         return replace(self, table=np.hstack([change(weights), squares]), corrections=corrections)
 
+    def _stepped(
+        self, bags: Bags, is_source: Mask, shortfall: Floats, lengths: Floats, wrong_by: float
+    ) -> Self:
+        """The table takes the known features' part of the step, and a correction the rest."""
+        rows, pulls = self._pulls(bags, lengths)
+        # A feature that tells nothing has a square of zero, and may be all that the text has.
+        direction = pulls * np.maximum(self.table[rows, -1], 1 / _GRID)
+        corrections = self.corrections or Corrections(np.empty((0, len(self.bias))))
+        units = Units.of(bags)
+        is_source, squares = is_source[units.lefts], self._squares_of(units.keys)
+        portions = portions_of(units, squares, is_source, corrections.unshared(units))
+        portion = _SQUARE_IF_SEEN_ONCE * focus(units, portions, wrong_by) / lengths[0]
+        step = shortfall / (pulls @ direction + portions.sum() * portion / lengths[0])
+        table = self.table.copy()
+        table[rows, :-1] += on_grid(np.outer(direction, step))
+        corrections = corrections.with_step(units, is_source, portions, on_grid(portion * step))
+        return replace(self, table=table, corrections=corrections)
+
     def _pulls(self, bags: Bags, lengths: Floats) -> tuple[Indices, Floats]:
         """One document's rows in the table, and how far each one's weight moves its margin."""
         mentions = np.concatenate(
@@ -191,17 +180,11 @@ class Weighted(Method):
         rows, times = np.unique(self.index.find(mentions)[1], return_counts=True)
         return rows, times / lengths[self._parts_of(self.keys[rows])]
 
-    def _are_rare(self, units: Units) -> Mask:
-        """The words and pairs that hardly any example has."""
-        found, rows = self.index.find(units.keys)
-        squares = np.full(len(units.keys), np.nan)
+    def _squares_of(self, keys: Keys) -> Floats:
+        found, rows = self.index.find(keys)
+        squares = np.full(len(keys), np.nan)
         squares[found] = self.table[rows, -1]
-        is_rare = np.isnan(squares) & ~units.are(Kind.TRAIT)
-        if is_rare.any():
-            return is_rare
-        # A small fit keeps the pairs that it saw once. They are the most, and have equal squares.
-        values, counts = np.unique(squares[units.are(Kind.PAIR)], return_counts=True)
-        return np.isin(squares, values[counts == counts.max(initial=0)])
+        return squares
 
     def _parts_of(self, keys: Keys) -> Indices:
         parts: Indices = (kinds_of(keys) == _TRAIT) * (len(self.padding) - 1)

@@ -1,17 +1,17 @@
 """A banner or footer that only the latest mail has, which a fit must not take for its label's."""
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from rotext.bayes.bags import Pair
-from rotext.bayes.corrections import NEAR
 from rotext.bayes.forms import MARKERS
 from rotext.model.latest import Ages
 from rotext.model.ledger import Example
 
 _WITNESSES, _MOST_TRIED, _SAMPLE = 8, 100, 300
-_NEARLY_ALL = 0.7
+_HALF, _MOST, _NEARLY_EVERY = 0.5, 0.7, 0.85
 _FEWEST_PAIRS = 6
 _RARE = 0.02
 
@@ -22,8 +22,10 @@ def without_banner(examples: Sequence[Example], ages: Ages) -> Sequence[Example]
     holders = [
         mail
         for mail in ages.latest
-        if len(pairs.intersection(mail.bag.named_pairs())) >= NEAR * len(pairs)
+        if len(pairs.intersection(mail.bag.named_pairs())) >= _HALF * len(pairs)
     ]
+    if not holders or not _are_nearly_all(holders, ages.latest):
+        return examples
     # The mail that has a word least often has it only in the banner.
     counts = [mail.bag.named_counts() for mail in holders[:_SAMPLE]]
     words = Counter(
@@ -47,10 +49,19 @@ def _new_passage(witnesses: list[set[Pair]], ages: Ages) -> set[Pair]:
     new = _rare_in(ages.earlier, _rare_in(kin, set().union(*witnesses)))
     for size in range(len(witnesses), 1, -1):
         counts = Counter(chain.from_iterable(map(new.intersection, witnesses[:size])))
-        pairs = {pair for pair in counts if counts[pair] >= _NEARLY_ALL * size}
+        pairs = {pair for pair in counts if counts[pair] >= _MOST * size}
         if sum(left not in MARKERS for left, _ in pairs) >= _FEWEST_PAIRS:
             return pairs
     return set()
+
+
+def _are_nearly_all(holders: list[Example], latest: list[Example]) -> bool:
+    """Unlike a campaign, a banner is on all the mail that comes after the first to have it."""
+    now = time.time()
+    days = [mail.day(now) for mail in holders]
+    since = min(min(days) + 1, max(days))
+    later = sum(mail.day(now) >= since for mail in latest)
+    return sum(day >= since for day in days) >= _NEARLY_EVERY * later
 
 
 def _rare_in(mails: Sequence[Example], pairs: set[Pair]) -> set[Pair]:
@@ -65,6 +76,6 @@ def _unlike_mails(mails: Iterable[Example]) -> list[set[Pair]]:
     for mail in mails:
         if len(found) < _WITNESSES and mail.sender not in found:
             pairs = set(mail.bag.named_pairs())
-            if all(len(pairs & old) < NEAR * max(len(pairs), len(old)) for old in found.values()):
+            if all(len(pairs & old) < _HALF * max(len(pairs), len(old)) for old in found.values()):
                 found[mail.sender] = pairs
     return list(found.values())

@@ -11,10 +11,11 @@ from rotext.bayes.gated import Gated
 from rotext.bayes.table import Method
 from rotext.model.glossary import Glossary
 from rotext.model.ledger import Example, batched_bags, first_copies
-from rotext.model.reader import Reader
+from rotext.model.reader import Reader, trait_form
 from rotext.model.settings import Settings
 from rotext.progress import working
 from rotext.sources.labels import spam_among
+from rotext.sources.mail.traits import LIST, SENDER
 
 if TYPE_CHECKING:
     from rotext.model.sharing import Censor
@@ -81,7 +82,11 @@ class Fit:
             fit = replace(self, labels=labels, method=self.method.with_label())
         reader = Reader(settings, self.glossary, keep_meanings=True)
         bags = Bags.unpack(reader.forms, [example.bag])
-        method = fit.method.learn(bags, fit.labels.index(example.label))
+        # Spam comes through lists that are wanted, and must not take their footers along.
+        is_spam = example.label == spam_among(fit.labels, settings.spam_label)
+        sources = tuple(map(trait_form, [SENDER] if is_spam else [SENDER, LIST]))
+        is_source = np.array([form.startswith(sources) for form in bags.forms])
+        method = fit.method.learn(bags, fit.labels.index(example.label), is_source)
         if method is self.method:
             return self
         return replace(fit, method=method, glossary=self.glossary.extended(reader.meanings.new))

@@ -6,12 +6,13 @@ relay or a footer, would then pass for a sign of spam.
 
 import time
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from rotext.bayes.arrays import Indices
-from rotext.model.ledger import DAY, Example
+from rotext.model.ledger import Example
 
 _FEW = 0.15
 _NEWEST = 5
@@ -25,12 +26,7 @@ class Ages(NamedTuple):
 
 
 def by_age(examples: Iterable[Example]) -> Ages:
-    now = time.time()
-
-    # Whole days, or the order in which undated mail was learned would count.
-    def day(mail: Example) -> int:
-        return mail.entered(now) // DAY
-
+    day = partial(Example.day, now=time.time())
     mails = sorted((each for each in examples if each.is_mail), key=day, reverse=True)
     ends = np.flatnonzero(np.diff(list(map(day, mails)))) + 1
     run = max((_run_of(mail.label, mails, ends) for mail in mails[:_NEWEST]), default=0)

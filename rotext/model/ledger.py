@@ -11,7 +11,7 @@ from xxhash import xxh3_128_digest
 from rotext.batching import batched_by_size
 from rotext.bayes.arrays import Indices
 from rotext.bayes.bags import Bag
-from rotext.bayes.forms import SENDER, TRAIT
+from rotext.bayes.forms import TRAIT
 from rotext.document import Document, encodable
 from rotext.errors import InputError, quote_names
 from rotext.model.analyzers import Analyzer
@@ -21,14 +21,14 @@ from rotext.model.reader import Reader
 from rotext.model.settings import Settings
 from rotext.sources.inputs import note_skipped, unparsed
 from rotext.sources.mail.message import Item, RawMail, load
-from rotext.sources.mail.traits import LINK
+from rotext.sources.mail.traits import LINK, SENDER
 
 DAY = 86_400
 """In the seconds of an example's date."""
 
 # Calibration has a number for each pair of labels.
 _MOST_LABELS = 1000
-_SENDER_LINE = re.compile(f"\n{SENDER}(.*)")
+_SENDER_LINE = re.compile(f"\n{TRAIT}{SENDER}(.*)")
 _NO_WORD = re.compile(r"\n(?![-']\w)\W.*+")
 
 
@@ -45,6 +45,10 @@ class Example(NamedTuple):
     @property
     def sender(self) -> str | None:
         return found[1] if (found := _SENDER_LINE.search(self.bag.forms)) else None
+
+    def day(self, now: float) -> int:
+        """Whole days, or the order in which undated mail was learned would count."""
+        return self.entered(now) // DAY
 
     def entered(self, now: float) -> int:
         """Its date in a ledger. Spam lies about its own, and would never expire. NaN is now too."""

@@ -9,11 +9,11 @@ from rotext.bayes.forms import MARKERS, TRAIT
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
 from rotext.sources.mail.relays import RELAY
-from rotext.sources.mail.traits import LINK, PERSONAL_KINDS
+from rotext.sources.mail.traits import LINK, LIST, PERSONAL_KINDS
 
 _PERSONAL = tuple(map(trait_form, PERSONAL_KINDS))
 # A host may be a login or hold a customer's number.
-_HOSTS = tuple(map(trait_form, (RELAY, LINK, "list:")))
+_HOSTS = tuple(map(trait_form, (RELAY, LINK, LIST)))
 # One sender may put a tag or a number in each mail's address.
 _VARYING = re.compile(r"\+[^@]*+(?=@)|(?<=[-_.=])\w*\d\w*(?=[^@]*@)")
 

@@ -68,6 +68,39 @@ def test_the_next_issue_of_a_newsletter_follows_its_sender_alone(no_quick_refits
     assert share_of_spam(model, mails("ham", 20, 9, PLACES["footer"], sender="ana")) == 0
 
 
+@pytest.mark.parametrize(("label", "share"), [("lista", 1), ("spam", 0)])
+def test_a_new_list_follows_its_posts_to_a_folder_but_not_to_the_spam(
+    label, share, no_quick_refits
+):
+    def posts(count, day):
+        footed = mails("ham", count, day, PLACES["footer"])
+        return [replace(mail, traits=(*mail.traits, "list:nou.example")) for mail in footed]
+
+    model = trained()
+    model.learn_many((mail, label) for mail in posts(5, 5))
+    assert sum(v.label == label for v in model.classify_many(posts(20, 9))) == 20 * share
+
+
+def test_a_short_mails_copy_may_have_another_subject_or_none(no_quick_refits):
+    model, text = (
+        trained(),
+        "Sunt în ședință și nu pot vorbi, trimite-mi numărul tău de mobil. ham1",
+    )
+    model.learn(
+        Document(text, subject="O mică rugăminte pentru tine", traits=("from:a@x",)), "spam"
+    )
+    assert model.classify(Document(text, subject="Mesaj nou", traits=("from:b@y",))).label == "spam"
+    assert model.classify(text).label == "spam"
+
+
+def test_a_passage_that_other_mail_of_its_day_lacks_is_no_banner():
+    model = trained()
+    campaign = [replace(mail, label="spam") for mail in mails("ham", 12, 5, PLACES["banner"])]
+    model.learn_many(campaign + mails("spam", 4, 5))
+    model.refit()
+    assert share_of_spam(model, mails("ham", 20, 9, PLACES["banner"])) == 1
+
+
 def test_a_passage_that_a_label_has_always_had_still_tells_it():
     spam = [replace(mail, label="spam") for mail in mails("ham", 100, 5, PLACES["footer"])]
     for earlier in ([], [replace(mail, date=86_400.0) for mail in spam[:2]]):

@@ -16,12 +16,12 @@ from rotext.sources.mail.headers import Headers, decode_header, mailbox
 from rotext.sources.mail.hosts import linked_hosts, site_of
 from rotext.sources.mail.relays import RELAY, relay_traits, without_id_and_time, without_ipv6
 
-LINK = "link:"
-NAMING_KINDS = ("from:", "from-domain:", "from-name:", "list:", "attachment:", LINK)
+SENDER, LIST, LINK = "from:", "list:", "link:"
+NAMING_KINDS = (SENDER, "from-domain:", "from-name:", LIST, "attachment:", LINK)
 """The features that name where one mail comes from, or what it brings."""
 DELIVERY_KINDS = (RELAY, "relay-net:", "relay-word:", "origin:", "to:", "to-domain:")
 """Those that may tell only which account a mail came to."""
-PERSONAL_KINDS = ("from:", "from-name:", "to:", "attachment:", "origin:", "relay-word:")
+PERSONAL_KINDS = (SENDER, "from-name:", "to:", "attachment:", "origin:", "relay-word:")
 """The features that may name a person, which a shared model must not hold."""
 
 _MICROSOFT_FIELDS = ("x-mimeole", "x-priority", "x-msmail-priority", "importance")
@@ -101,7 +101,7 @@ def _sender(name: str, address: str) -> Traits:
     if not address:
         return ("from:none", *words)
     return (
-        f"from:{address}",
+        SENDER + address,
         f"from-domain:{_domain(address)}",
         f"from-tld:{_domain(address).rpartition('.')[2]}",
         f"from-name-words:{min(len(words), 3)}",
@@ -139,7 +139,7 @@ def _date(date: str) -> list[str]:
 @lru_cache(_CACHED)
 def _list(list_id: str) -> Traits:
     name = found[1] if (found := _LIST_ID.search(list_id)) else list_id
-    return (f"list:{fold(decode_header(name))}",) if name else ()
+    return (LIST + fold(decode_header(name)),) if name else ()
 
 
 @lru_cache(_CACHED)
