@@ -8,6 +8,7 @@ for `mail` also rspamd, spamassassin and spamprobe.
 """
 
 import random
+import re
 from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
@@ -51,6 +52,8 @@ RELAYS = (
     b"Received: from gate.firma.example ([198.51.100.7]) by box.firma.example (Dovecot) with LMTP\n"
     b"Received: from mx.gazda.example ([203.0.113.9]) by gate.firma.example with ESMTPS (TLS)\n"
 )
+TAG = rb"(?m)^Subject:", b"Subject: [NESOLICITAT]"
+RECEIVED = rb"(?m)^Received:.*\n(?:[ \t].*\n)*"
 LATER = b"Received: by box.firma.example; Mon, 6 Jan 2003 08:00:00 +0200\n"
 FOOTER = (
     b"\n-- \nThe gateway of Firma has checked this message for viruses, and found none in it.\n"
@@ -270,13 +273,16 @@ def overruled(data: Path) -> None:
 
 
 def uneven(data: Path) -> None:
-    """All the test mail has something that only spam had when the filter learned."""
+    """The examples of one label have something that says nothing about the test mail."""
     train, test = mails_of(data, "train"), mails_of(data, "test")
     ham, spam = (labelled(label, train) for label in LABELS)
     trained = rotext.Classifier.train(map(load, train))
 
     def relayed(mails: list[RawMail]) -> list[RawMail]:
         return [mail._replace(raw=RELAYS + mail.raw) for mail in mails]
+
+    def edited(mails: list[RawMail], old: bytes, new: bytes) -> list[RawMail]:
+        return [mail._replace(raw=re.sub(old, new, mail.raw)) for mail in mails]
 
     def reported(
         mails: list[RawMail], label: str, count: int, refit: bool = False
@@ -292,6 +298,10 @@ def uneven(data: Path) -> None:
     signed = [mail._replace(raw=LATER + mail.raw + FOOTER) for mail in test]
     rows = {
         "Spam from another account": [trained_then_tested(ham + relayed(spam), relayed(test))],
+        "Spam with an earlier filter's tag": [trained_then_tested(ham + edited(spam, *TAG), test)],
+        "Ham exported with no relays": [
+            trained_then_tested(edited(ham, RECEIVED, b"") + spam, test)
+        ],
         "New relays, then 60 spam": reported(relayed(test), "spam", 60),
         "A new footer, then 60 spam": reported(signed, "spam", 60),
         "A new footer, then 3 ham as spam": reported(signed, "ham", 3),

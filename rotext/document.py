@@ -1,6 +1,6 @@
 """What every source produces and the classifier consumes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 
@@ -39,6 +39,10 @@ class Document:
     """A table row's (column, cell) pairs, in order, so that output can keep them."""
     error: str | None = None
     """Why it could not be read; the text is then empty."""
+    forwarded: Document | None = None
+    """The mail that this one forwards as an attachment."""
+    was_flagged: bool = field(default=False, compare=False)
+    """Whether a filter has marked the mail as spam."""
 
     @property
     def content(self) -> str:

@@ -12,6 +12,7 @@ from rotext.bayes.spam_cutoff import spam_cutoff
 SURE = 0.9
 _ONE_SIDED_95 = 1.645
 _FEWEST_FOR_SURE = 3
+_MOSTLY = 0.75
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,12 @@ class HeldOut:
 
     def error_rate(self) -> float:
         return float((self.guesses != self.truths).sum() / max(1, len(self.truths)))
+
+    def tells_apart(self, label: int) -> bool:
+        """Whether most of the label was found, and most of the rest was not taken for it."""
+        is_guessed, is_true = self.guesses == label, self.truths == label
+        sides = is_guessed[is_true], ~is_guessed[~is_true]
+        return all(is_right.sum() >= _MOSTLY * len(is_right) for is_right in sides)
 
     def loss(self) -> float:
         """The log loss of the held-out guesses."""

@@ -12,7 +12,7 @@ from rotext.batching import batched_by_size
 from rotext.bayes.arrays import Indices
 from rotext.bayes.bags import Bag
 from rotext.bayes.forms import TRAIT
-from rotext.document import Document, encodable
+from rotext.document import Document, SpamLabel, encodable
 from rotext.errors import InputError, quote_names
 from rotext.model.analyzers import Analyzer
 from rotext.model.batches import map_batches
@@ -20,6 +20,7 @@ from rotext.model.glossary import Glossary
 from rotext.model.reader import Reader
 from rotext.model.settings import Settings
 from rotext.sources.inputs import note_skipped, unparsed
+from rotext.sources.labels import SPAM_NAMES, among
 from rotext.sources.mail.message import Item, RawMail, load
 from rotext.sources.mail.traits import LINK, SENDER
 
@@ -37,6 +38,8 @@ class Example(NamedTuple):
     label: str
     date: float | None
     bag: Bag
+    was_flagged: bool = False
+    """By a filter. A ledger does not keep it."""
 
     @property
     def is_mail(self) -> bool:
@@ -94,15 +97,25 @@ class _Packer:
     def __reduce__(self) -> tuple[type[_Packer], tuple[Settings]]:
         return _Packer, (self._settings,)
 
-    def pack(self, items: Sequence[Item]) -> list[tuple[bytes, float | None, Bag] | None]:
+    def pack(self, items: Sequence[Item]) -> list[Example | None]:
+        """The examples have no label yet."""
         if self._reader.is_full:
             self._reader = Reader(self._settings, Glossary())
         documents = list(map(load, items))
-        bags = self._reader.read(documents).pack()
+        bags = self._reader.read(list(map(self._meant, documents))).pack()
+        analyzer = self._reader.analyzer
         return [
-            None if each.error else (digest_of(each, self._reader.analyzer), each.date, bag)
-            for each, bag in zip(documents, bags, strict=True)
+            None if d.error else Example(digest_of(d, analyzer), "", d.date, bag, d.was_flagged)
+            for d, bag in zip(documents, bags, strict=True)
         ]
+
+    def _meant(self, document: Document) -> Document:
+        """Whoever forwards a spam to report it must not be learned as its sender."""
+        if document.forwarded and (label := document.label):
+            names = [*SPAM_NAMES, self._settings.spam_label or ""]
+            if isinstance(label, SpamLabel) or among([label], names):
+                return document.forwarded
+        return document
 
 
 def as_examples(
@@ -110,13 +123,12 @@ def as_examples(
 ) -> Iterator[tuple[Item, Example]]:
     items, sent = tee(unparsed(documents, labelled=True))
     packed = chain.from_iterable(map_batches(_Packer.pack, _Packer(settings), sent, workers))
-    for item, parts in zip(items, packed, strict=True):
-        if parts:
+    for item, example in zip(items, packed, strict=True):
+        if example:
             if not (label := " ".join(encodable(item.label or "").split())):
                 raise InputError(f"{item.id or 'an example'} has no label; give every example one")
-            digest, date, bag = parts
             # A source's own label is clean already, and its class may say more.
-            yield item, Example(digest, item.label if item.label == label else label, date, bag)
+            yield item, example._replace(label=item.label if item.label == label else label)
         elif isinstance(item, RawMail):
             note_skipped(load(item))
         else:

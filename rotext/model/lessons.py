@@ -13,6 +13,7 @@ from rotext.errors import quote_names
 from rotext.model.account import inbox_among, without_unfiled
 from rotext.model.learning import Keeper
 from rotext.model.ledger import DAY, Example
+from rotext.model.scorer import Scorer
 from rotext.model.selection import each_once, gather
 from rotext.sources.labels import Spellings, among, label_key, means_ham, spam_among
 from rotext.sources.mailboxes.folder_names import INBOX, is_archive
@@ -21,10 +22,11 @@ log = logging.getLogger(__name__)
 
 _UNSEEN_SECONDS = 7 * DAY
 _FEWEST_IN_A_SPAM_FOLDER = 5
+_MOST_SUSPECTS = 1 / 3
 
 
 def select_lessons(documents: Iterable[Document], keeper: Keeper, workers: int) -> list[Example]:
-    state = keeper.current[0]
+    state, fit = keeper.current
     given, names = gather(documents, state.settings, workers)
     known = state.labels or list(keeper.label_counts())  # There is no fit of a single label.
     spellings = Spellings(known, spam_among(known, state.settings.spam_label))
@@ -48,9 +50,11 @@ def select_lessons(documents: Iterable[Document], keeper: Keeper, workers: int) 
     good = [each.digest for each in examples if each.label != spam and each.digest in learned]
     if rescued := sum(learned[digest] == spam for digest in good):
         log.warning("mails that were learned as spam, but lie among the good mail: %d", rescued)
-    if state.labels:
+    if fit:
         unsorted = {e.digest for e, f in zip(given, folders, strict=True) if f.title() == INBOX}
-        examples = _without_unseen(examples, unsorted - learned.keys(), inbox)
+        examples = _without_unseen(examples, new := unsorted - learned.keys(), inbox)
+        if spam in fit.labels:
+            examples = _without_suspects(examples, new, spam, Scorer(fit, state.settings))
     return _with_renamed_folders(examples, learned, {*labels, spam}, keeper)
 
 
@@ -99,6 +103,28 @@ def _without_unseen(examples: list[Example], new: Collection[bytes], inbox: str)
     if waiting := len(examples) - len(kept):
         log.warning("new mails that are left until they have been kept for a week: %d", waiting)
     return kept
+
+
+def _without_suspects(
+    examples: list[Example], new: Collection[bytes], spam: str | None, scorer: Scorer
+) -> list[Example]:
+    """Missed spam that nobody moved would teach the model to miss more, until it flags none.
+
+    A mail that was flagged has been brought back on purpose.
+    """
+    good = [each for each in examples if each.label != spam]
+    asked = [each for each in good if each.digest in new and not each.was_flagged]
+    best = scorer.best_labels(asked)
+    suspects = {each.digest for each, label in zip(asked, best, strict=True) if label == spam}
+    # With more, it is the model that has seen too little good mail.
+    if not 0 < len(suspects) <= _MOST_SUSPECTS * len(good):
+        return examples
+    log.warning(
+        "new mails in the inbox that look like spam and are left out: %d; "
+        "move them, or give the good ones to `rotext learn ham`",
+        len(suspects),
+    )
+    return [each for each in examples if each.digest not in suspects]
 
 
 def _with_renamed_folders(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, quote_names
 from rotext.model.account import homes, inbox_among, without_unfiled
-from rotext.model.header_leaks import headerless_labels
+from rotext.model.leaks.headers import headerless_labels
 from rotext.model.ledger import Example, as_examples, check_labels, refuse_too_many
 from rotext.model.settings import Settings
 from rotext.progress import track
@@ -40,7 +40,8 @@ def select_examples(
         log.warning("labels with one example, which may be mistyped: %s", quote_names(lone))
     if settings.method == "weighted" and (bare := headerless_labels(examples)):
         log.warning(
-            "headers are not used, as the examples of %s lack them; give whole mails if you can",
+            "headers are not used, as the examples of %s lack them or their relays; "
+            "give whole mails if you can",
             quote_names(bare),
         )
     if not settings.spam_label and marked in labels:

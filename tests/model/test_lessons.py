@@ -205,3 +205,18 @@ def test_a_folder_is_one_label_whatever_parts_its_levels():
     model = Classifier.train([("a", "Lucru.2025"), ("b", "1.2")])
     model.learn_many([("c", "lucru/2025"), ("d", "1/2")])
     assert model.info()["labels"] == {"1.2": 1, "1/2": 1, "Lucru.2025": 2}
+
+
+@pytest.mark.parametrize(("flag", "learned"), [("", 0), ("X-Spam-Flag: YES\n", 1)])
+def test_missed_spam_in_the_inbox_is_not_learned_unless_it_was_brought_back(
+    flag, learned, account, caplog
+):
+    model = trained(account)
+    spam = next(rotext.read(account / "Junk"))
+    head = (
+        f"From x Wed Jan  1 00:00:00 2020\n{flag}From: alt@example.ro\nDate: 1 Jan 2020 00:00 GMT\n"
+    )
+    with (account / "Inbox").open("a") as inbox:
+        inbox.write(f"\n{head}\n{spam.text}\n")
+    assert model.learn_many(account).learned == learned
+    assert ("look like spam and are left out: 1" in caplog.text) == (not learned)

@@ -69,6 +69,12 @@ def subject_of(headers: Headers) -> str:
     return subject
 
 
+def is_attached_mail(part: Part) -> bool:
+    if part.type in _READABLE:
+        return False
+    return part.type in _FORWARDED or part.filename.lower().endswith(".eml")
+
+
 def read_body(message: Part) -> Body:
     body = Body()
     body.text = unwrapped(_read(message, body, depth=0, leading=True).strip())
@@ -82,9 +88,7 @@ def _read(part: Part, body: Body, depth: int, leading: bool) -> str:
     if part.type.startswith("multipart/"):
         return _read_multipart(part, body, depth, leading)
     filename = part.filename
-    if part.type in _FORWARDED or (
-        part.type not in _READABLE and filename.lower().endswith(".eml")
-    ):
+    if is_attached_mail(part):
         forwarded, part.body = open_message(part.content()), b""
         return f"{subject_of(forwarded.headers)}\n{_read(forwarded, body, depth + 1, True)}"
     # Under another name it is a signed document, such as cerere.pdf.p7m.

@@ -8,13 +8,14 @@ from rotext.document import Document
 from rotext.errors import InputError
 from rotext.romanian import with_lost_letters
 from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
-from rotext.sources.mail.body import open_message, read_body, subject_of
+from rotext.sources.mail.body import is_attached_mail, open_message, read_body, subject_of
 from rotext.sources.mail.headers import is_mail_field
 from rotext.sources.mail.mime import Part
 from rotext.sources.mail.traits import folded_mailbox, traits_of
 
 # A stranger could make every word a new guess, which is slow.
 _LONGEST_RESTORED = 50_000
+_FORWARD = re.compile(r"(?:fwd?|redir\w*+\.?) ?:", re.I)
 _REPORT = re.compile(rb"\s*+Spam detection software.{0,150}?identified this incoming email", re.S)
 
 
@@ -33,10 +34,16 @@ def parse_mail(raw: bytes, id: str = "", label: str | None = None, dated: bool =
     """Read one mail, however damaged. Raises InputError only past a limit."""
     if len(raw) > MAX_MESSAGE_BYTES:
         raise too_large()
-    message = _without_report(_opened(raw))
-    headers, body = message.headers, read_body(message)
+    return _document(_without_report(_opened(raw)), id, label, dated)
+
+
+def _document(message: Part, id: str, label: str | None, dated: bool) -> Document:
+    headers = message.headers
+    subject = subject_of(headers)
+    original = _attached_mail(message) if _FORWARD.match(subject) else None
+    body = read_body(message)
     name, sender = folded_mailbox(headers.raw("from"))
-    subject, text = _restored(subject_of(headers), body.text)
+    subject, text = _restored(subject, body.text)
     return Document(
         text,
         label,
@@ -45,6 +52,8 @@ def parse_mail(raw: bytes, id: str = "", label: str | None = None, dated: bool =
         sender=sender,
         traits=traits_of(headers, body, name, sender),
         date=headers.date() if dated else None,
+        forwarded=_document(original, id, label, dated) if original else None,
+        was_flagged=headers.raw("x-spam-flag").upper() == "YES",
     )
 
 
@@ -71,6 +80,15 @@ def _opened(raw: bytes) -> Part:
     names = message.headers.names
     is_mail = not names or raw.startswith(b"From ") or any(map(is_mail_field, names))
     return message if is_mail else Part(b"\n" + raw)
+
+
+def _attached_mail(message: Part) -> Part | None:
+    """Unless there are several, or it is a forward too."""
+    parts = message.children() if message.type == "multipart/mixed" else []
+    match [open_message(part.content()) for part in parts if is_attached_mail(part)]:
+        case [original] if not _FORWARD.match(subject_of(original.headers)):
+            return original
+    return None
 
 
 def _restored(subject: str, text: str) -> tuple[str, str]:

@@ -1,42 +1,18 @@
 """What a server has begun to add to all mail must not pass for the words of a corrected one."""
 
-import random
 from dataclasses import replace
 
 import pytest
 
 from rotext import Classifier, Document
+from support.footers import NOTICE, PLACES, mails, share_of_spam
 from support.models import scores
 
-FILLER = [f"vorba{n}" for n in range(400)]
-NOTICE = (
-    "Atenție: acest mesaj vine din afara firmei. Nu deschideți legături sau fișiere decât dacă "
-    "știți cine le trimite, iar mesajul este sigur."
-)
-PLACES = {"banner": NOTICE + "\n{}", "footer": "{}\n" + NOTICE}
 LABELS = {"two": ["ham", "spam"], "gated": ["ham", "spam", "facturi"]}
-
-
-def mails(label, count, day=0, template="{}", sender=None):
-    chance = random.Random(f"{label}{day}")
-    telling = [f"{label}{n}" for n in range(40)]
-    return [
-        Document(
-            template.format(" ".join(chance.sample(words, len(words)))),
-            label,
-            traits=(f"from:{sender or chance.random()}@example.ro",),
-            date=86_400 * (1 + day + chance.random()),
-        )
-        for words in (chance.sample(telling, 6) + chance.sample(FILLER, 40) for _ in range(count))
-    ]
 
 
 def trained(labels=LABELS["two"], size=300):
     return Classifier.train([mail for label in labels for mail in mails(label, size)])
-
-
-def share_of_spam(model, documents):
-    return sum(v.label == "spam" for v in model.classify_many(documents)) / len(documents)
 
 
 @pytest.mark.parametrize("labels", LABELS.values(), ids=LABELS)

@@ -1,16 +1,14 @@
-"""Header features that would tell how a label's examples were gathered, and not what they are.
-
-The held-out folds share such a leak, so the model would be sure, and wrong about all new mail.
-"""
+"""Header features that would leak a label."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from rotext.bayes.forms import MARKERS, SUBJECT, TRAIT
-from rotext.model.latest import Ages
+from rotext.model.leaks.latest import Ages
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
+from rotext.sources.mail.relays import RELAY
 from rotext.sources.mail.traits import DELIVERY_KINDS, NAMING_KINDS
 
 _FEW, _MOST = 0.15, 0.5
@@ -35,9 +33,17 @@ def leak_among(
 
 
 def headerless_labels(examples: Sequence[Example]) -> list[str]:
-    """Those that are nearly all bare text, if merely having headers would tell against them."""
+    """Those that are bare text, or lack the relays as exported and sent mail does."""
+    if bare := _labels_without(TRAIT, examples):
+        return bare
+    unrouted = _labels_without(trait_form(RELAY), examples)
+    return unrouted if len(unrouted) < len({example.label for example in examples}) else []
+
+
+def _labels_without(start: str, examples: Sequence[Example]) -> list[str]:
+    """Those that hardly ever have a form that starts so, if having one would tell against them."""
     sizes = Counter(example.label for example in examples)
-    mails = Counter(example.label for example in examples if example.is_mail)
+    mails = Counter(example.label for example in examples if f"\n{start}" in example.bag.forms)
     top_share = max(mails[label] / size for label, size in sizes.items())
     bare = sorted(
         label

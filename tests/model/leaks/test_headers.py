@@ -88,3 +88,17 @@ def test_headers_count_if_each_label_has_its_share_of_mail(caplog):
     ]
     assert Classifier.train(examples).explain(Document("", traits=("mailer:spam",))).shares
     assert "lack them" not in caplog.text
+
+
+def test_one_label_may_come_from_an_export_with_no_relays(caplog):
+    exported, whole = ["from:a@x.ro"], ["from:a@x.ro", "has:message-id", "relay:mx.x.ro"]
+    model = Classifier.train(mails("ham", 200, exported) + mails("spam", 200, whole))
+    assert "the examples of 'ham' lack them or their relays" in caplog.text
+    assert share_right(model, "ham", whole) > 0.95
+
+
+def test_a_few_mails_with_relays_cost_the_rest_no_headers(caplog):
+    examples = [mail for label in ("ham", "spam") for mail in mails(label, 50, [f"mailer:{label}"])]
+    model = Classifier.train(examples + mails("spam", 2, ["relay:mx.x.ro"], day=3))
+    assert model.classify(Document("", traits=("mailer:spam",))).probabilities["spam"] > 0.6
+    assert "lack them" not in caplog.text
