@@ -9,7 +9,8 @@ from rotext.document import Document, SpamLabel
 from rotext.errors import InputError, quote_names
 from rotext.model.account import homes, inbox_among, without_unfiled
 from rotext.model.leaks.headers import headerless_labels
-from rotext.model.ledger import Example, as_examples, check_labels, refuse_too_many
+from rotext.model.ledger import Example, check_labels, refuse_too_many
+from rotext.model.packing import as_examples
 from rotext.model.settings import Settings
 from rotext.progress import track
 from rotext.sources.labels import Spellings, spam_among

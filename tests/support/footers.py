@@ -9,7 +9,7 @@ NOTICE = (
     "Atenție: acest mesaj vine din afara firmei. Nu deschideți legături sau fișiere decât dacă "
     "știți cine le trimite, iar mesajul este sigur."
 )
-PLACES = {"banner": NOTICE + "\n{}", "footer": "{}\n" + NOTICE}
+PLACES = {"banner": NOTICE + "\n{}", "footer": "{}\n" + NOTICE, "tag": "[Extern] {}"}
 
 
 def mails(label, count, day=0, template="{}", sender=None):

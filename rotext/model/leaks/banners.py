@@ -1,4 +1,4 @@
-"""A banner or footer that only the latest mail has, which a fit must not take for its label's."""
+"""A banner, footer or tag that only the latest mail has, which would pass for its label's."""
 
 import time
 from collections import Counter
@@ -34,7 +34,7 @@ def _new_passage(ages: Ages) -> set[Pair]:
         new = passages.rare_in(mails, new, _RARE)
     for size in range(len(witnesses), 1, -1):
         passage = new & passages.shared_by_most(witnesses[:size])
-        if passages.length_of(passage) >= _SHORTEST:
+        if passages.is_tag_or_longer(passage, _SHORTEST):
             return passage
     return set()
 

@@ -10,6 +10,7 @@ from rotext.model.ledger import Example
 
 _MOST_TRIED, _SAMPLE = 100, 300
 _HALF, _MOST = 0.5, 0.7
+_OPENS_A_TAG = ("[", "{", "*")
 
 
 def witnesses_among(mails: Sequence[Example], most: int) -> list[set[Pair]]:
@@ -34,8 +35,10 @@ def rare_in(mails: Sequence[Example], pairs: set[Pair], share: float) -> set[Pai
     return {pair for pair in pairs if counts[pair] <= share * len(sample)}
 
 
-def length_of(passage: set[Pair]) -> int:
-    return sum(left not in MARKERS for left, _ in passage)
+def is_tag_or_longer(pairs: set[Pair], shortest: int) -> bool:
+    """Fewer pairs may be shared by chance, unless they are a tag such as `[Extern]`."""
+    is_tag = any(left in _OPENS_A_TAG and right.isalpha() for left, right in pairs)
+    return is_tag or sum(left not in MARKERS for left, _ in pairs) >= shortest
 
 
 def holders_of(passage: set[Pair], mails: Iterable[Example]) -> list[Example]:

@@ -30,11 +30,10 @@ class Headers:
     __slots__ = ("_first", "names", "size", "values")
 
     def __init__(self, block: bytes) -> None:
-        pieces = _FIELD.split("\n" + block.decode("latin-1"))
-        if any(pieces[3:-1:3]):
-            block = block[: _end_of_fields(block.decode("latin-1"))]
-            pieces = _FIELD.split("\n" + block.decode("latin-1"))
-        self.size = len(block) - len(pieces[-1]) if len(pieces) > 1 else 0
+        pieces = _FIELD.split(text := "\n" + block.decode("latin-1"))
+        if any(pieces[3:-1:3]):  # Some line between the fields is none.
+            pieces = _FIELD.split(text := text[: _end_of_fields(text)])
+        self.size = len(text) - 1 - len(pieces[-1]) if len(pieces) > 1 else 0
         """Up to the end of the last field."""
         self.names = list(map(str.lower, pieces[1::3]))
         self.values: list[str] = pieces[2::3]
@@ -89,13 +88,13 @@ def is_mail_field(name: str) -> bool:
 
 def _end_of_fields(block: str) -> int:
     """A broken line may lie among the fields. With no blank line, so may "Tel: 07" in the body."""
-    fields = list(_FIELD.finditer("\n" + block))
+    fields = list(_FIELD.finditer(block))
     end = len(block)
     for before, field in reversed(list(pairwise(fields))):
         if is_mail_field(name := field[1].lower()) or _OTHER_FIELD.fullmatch(name):
             break
         if before.end() < field.start():
-            end = before.end() - 1
+            end = before.end()
     return end
 
 
