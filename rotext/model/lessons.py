@@ -22,7 +22,6 @@ log = logging.getLogger(__name__)
 
 _UNSEEN_SECONDS = 7 * DAY
 _FEWEST_IN_A_SPAM_FOLDER = 5
-_MOST_SUSPECTS = 1 / 3
 
 
 def select_lessons(documents: Iterable[Document], keeper: Keeper, workers: int) -> list[Example]:
@@ -53,7 +52,9 @@ def select_lessons(documents: Iterable[Document], keeper: Keeper, workers: int) 
     if fit:
         unsorted = {e.digest for e, f in zip(given, folders, strict=True) if f.title() == INBOX}
         examples = _without_unseen(examples, new := unsorted - learned.keys(), inbox)
-        if spam in fit.labels:
+        hams = sum(size for label, size in keeper.label_counts().items() if label != spam)
+        # Else the model has seen too little good mail to judge this.
+        if spam in fit.labels and len(new) <= hams:
             examples = _without_suspects(examples, new, spam, Scorer(fit, state.settings))
     return _with_renamed_folders(examples, learned, {*labels, spam}, keeper)
 
@@ -112,18 +113,15 @@ def _without_suspects(
 
     A mail that was flagged has been brought back on purpose.
     """
-    good = [each for each in examples if each.label != spam]
-    asked = [each for each in good if each.digest in new and not each.was_flagged]
+    asked = [e for e in examples if e.digest in new and e.label != spam and not e.was_flagged]
     best = scorer.best_labels(asked)
     suspects = {each.digest for each, label in zip(asked, best, strict=True) if label == spam}
-    # With more, it is the model that has seen too little good mail.
-    if not 0 < len(suspects) <= _MOST_SUSPECTS * len(good):
-        return examples
-    log.warning(
-        "new mails in the inbox that look like spam and are left out: %d; "
-        "move them, or give the good ones to `rotext learn ham`",
-        len(suspects),
-    )
+    if suspects:
+        log.warning(
+            "new mails in the inbox that look like spam and are left out: %d; "
+            "move them, or give the good ones to `rotext learn ham`",
+            len(suspects),
+        )
     return [each for each in examples if each.digest not in suspects]
 
 

@@ -18,7 +18,8 @@ HAM_NAMES = ("Inbox", "ham", "nu spam", "non spam", "not spam")
 _DECIMAL = re.compile(r"(-?\d+)[.,](?:00?|(\d\d?))")
 # One program has Lucru/2025 where another has Lucru.2025. A half is not 1.2.
 _FOLDER_SEPARATOR = re.compile(r"(?<=\D)/(?=.)")
-_DASH = re.compile(r"(?<=[^\W\d])[-–—](?=[^\W\d])")
+# Between words only: I-II is not III.
+_DASH = re.compile(r"(?<=[^\W\d])[-–—](?=[^\W\d]{4})")
 # Excel's plain CSV writes a question mark for ș and ț.
 _LOST_LETTERS = ({"?", "s"}, {"?", "t"})
 _MOST_COMPARED = 200

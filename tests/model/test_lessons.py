@@ -112,7 +112,7 @@ def test_a_few_moves_out_of_a_folder_that_is_not_given_rename_nothing(account):
 def test_new_mail_in_the_inbox_waits_a_week(account, data, days, label):
     model = trained(account)
     date = formatdate(time.time() - days * 86_400)
-    new = f"From: a@example.ro\nDate: {date}\n\nContul a fost blocat\n".encode()
+    new = f"From: a@example.ro\nDate: {date}\n\nMama, vin acasă duminică\n".encode()
     (account / "Inbox").write_bytes(b"From a@example.ro Fri Jan  8 10:00:00 2027\n" + new)
     for folder in "Facturi", "Junk":
         (account / folder).write_bytes(b"")

@@ -18,6 +18,7 @@ _WEIGHTY_SHARE = 0.25
 # From so many, a label need only have mail about as often as the others.
 _ENOUGH_MAILS = 20
 _TRAIT_LINE = re.compile(f"\n({TRAIT}.*)")
+_ANY_RELAY = trait_form(RELAY.removesuffix(":"))
 _NAMING = tuple(map(trait_form, NAMING_KINDS))
 _DELIVERY = tuple(map(trait_form, DELIVERY_KINDS))
 
@@ -36,7 +37,7 @@ def headerless_labels(examples: Sequence[Example]) -> list[str]:
     """Those that are bare text, or lack the relays as exported and sent mail does."""
     if bare := _labels_without(TRAIT, examples):
         return bare
-    unrouted = _labels_without(trait_form(RELAY), examples)
+    unrouted = _labels_without(_ANY_RELAY, examples)
     return unrouted if len(unrouted) < len({example.label for example in examples}) else []
 
 

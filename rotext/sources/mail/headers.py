@@ -12,7 +12,9 @@ MAIL_FIELDS = (
     *("mime-version", "content-type"),
 )
 _FIELD = re.compile(r"\n([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)")
-_OTHER_FIELD = re.compile(r"\w\w+-.+|b?cc|sender|references|status|precedence|importance|lines")
+_OTHER_FIELD = re.compile(
+    r"\w\w+-.+|b?cc|sender|references|status|precedence|importance|organization"
+)
 _ENCODED_WORD = re.compile(rb"=\?([^?\s]{0,60})\?([bq])\?(.*?)(?:\?=|\Z)", re.I | re.S)
 _PARAMETER = re.compile(
     r"""[;\s]([\w-]++)(?:\*(\d{1,4}))?(\*)?\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"?|([^;\n]*+))"""
@@ -31,7 +33,8 @@ class Headers:
 
     def __init__(self, block: bytes) -> None:
         pieces = _FIELD.split(text := "\n" + block.decode("latin-1"))
-        if any(pieces[3:-1:3]):  # Some line between the fields is none.
+        # A line between them is no field. An encoded body cannot have begun there.
+        if any(pieces[3:-1:3]) and "content-transfer-encoding" not in text.lower():
             pieces = _FIELD.split(text := text[: _end_of_fields(text)])
         self.size = len(text) - 1 - len(pieces[-1]) if len(pieces) > 1 else 0
         """Up to the end of the last field."""

@@ -34,7 +34,10 @@ def parse_mail(raw: bytes, id: str = "", label: str | None = None, dated: bool =
     """Read one mail, however damaged. Raises InputError only past a limit."""
     if len(raw) > MAX_MESSAGE_BYTES:
         raise too_large()
-    return _document(_without_report(_opened(raw)), id, label, dated)
+    message = _opened(raw)
+    document = _document(_without_report(message), id, label, dated)
+    document.was_flagged = message.headers.raw("x-spam-flag").upper() == "YES"
+    return document
 
 
 def _document(message: Part, id: str, label: str | None, dated: bool) -> Document:
@@ -53,7 +56,6 @@ def _document(message: Part, id: str, label: str | None, dated: bool) -> Documen
         traits=traits_of(headers, body, name, sender),
         date=headers.date() if dated else None,
         forwarded=_document(original, id, label, dated) if original else None,
-        was_flagged=headers.raw("x-spam-flag").upper() == "YES",
     )
 
 

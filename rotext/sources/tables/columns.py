@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from itertools import compress, count, zip_longest
+from itertools import compress, count
 
 from rotext.document import Document
 from rotext.errors import SHOWN, InputError, quote_names
@@ -32,8 +32,9 @@ _FAILED_FORMULAS = frozenset(
 )
 # What CSV output, ours too, puts before a text that a spreadsheet would run.
 _FORMULA_GUARD = re.compile(r"""'(?<![^;\t]')(?=[\s"]{0,20}[-+=@＋－＝＠]|[\t\n])""")
-# As pandas leaves Excel's carriage returns, and as databases dump a line break. C:\new is none.
-_ESCAPED_BREAK = re.compile(r"_x000[AD]_\n?|(?:\\r)?\\n")
+# As pandas leaves a carriage return, and as databases dump a line break. FIRMA\nicu is none.
+_ESCAPED_BREAK = re.compile(r"_x000[AD]_\n?|\\r\\n|(?<![\w:\\])\\n|\\n(?![a-zăâîșț])")
+_PROSE = re.compile(r"[^\W\d] [^\W\d]")
 # Delimiters count, so that a row split on the wrong one, such as "Mesaje;;", names no column.
 _IGNORED = re.compile(r"[^\w,;\t|]+|_")
 
@@ -64,16 +65,12 @@ class Columns:
                 kept = [*cells[: width - 1], " ".join([cells[width - 1], *surplus])]
                 row = tuple(zip(self.names, kept, strict=True))
                 return Document("", None, id, row=row, error=f"{problem}; put its text in quotes")
-            if len(cells) <= self.text and " " in cells[0].strip():
-                error = "the row ends before its text; put quotes around a text with line breaks"
-                return Document(
-                    "",
-                    None,
-                    id,
-                    row=tuple(zip_longest(self.names[: self.named], cells, fillvalue="")),
-                    error=error,
-                )
+            is_stray_line = self.text > 0 and len(cells) == 1 and _PROSE.search(cells[0])
             cells = [*cells[:width], *[""] * (self.named - len(cells))]
+            if is_stray_line:
+                error = "the row ends before its text; put quotes around a text with line breaks"
+                row = tuple(zip(self.names, cells, strict=False))
+                return Document("", None, id, row=row, error=error)
         if self.label is not None:
             label = _value(cells[self.label]) or None
         if self.named < width:  # A spreadsheet may end each row in thousands of empty cells.
@@ -83,6 +80,8 @@ class Columns:
             text = "\n".join(_value(cells[index]) for index in self.joined).strip()
         else:
             text = _value(cells[self.text])
+        if "\\n" in text or "_x000" in text:
+            text = _ESCAPED_BREAK.sub("\n", text).strip()
         return Document(text, label, id, row=row)
 
 
@@ -120,8 +119,6 @@ def _text_column(names: Sequence[str], given: str | None) -> int:
 
 def _value(cell: str) -> str:
     value = (_FORMULA_GUARD.sub("", cell) if "'" in cell else cell).strip()
-    if "_x000" in value or ("\\n" in value and ":\\" not in value):
-        value = _ESCAPED_BREAK.sub("\n", value).strip()
     return "" if value in _FAILED_FORMULAS else value
 
 

@@ -10,7 +10,7 @@ from rotext.sources.tables.columns import Names, header_strength
 Row = list[str]
 ROWS_SEARCHED = 50
 REGULAR_SHARE = 0.9
-_NUMBER = re.compile(r"\d[\d .,:/-]*+(?:[AP]M.{0,12})?")
+_NUMBER = re.compile(r"\d{1,3}|\d{1,4}[./-]\d\d?[./-]\d.{0,30}")
 _NAME = re.compile(r"(?!(?:n/?a|nan|null|none)$)[^\W\d].*", re.I | re.S)
 _TITLE_ROWS, _PREAMBLE_ROWS = 3, 10
 # A number, a date, or prose. A year may be a name, and so may a form's long question.
@@ -21,7 +21,7 @@ def column_names(rows: list[Row], options: Options) -> tuple[Row, int]:
     """The header or, where the caller counts the columns, their numbers; and where data starts."""
     strength, position = find_header(rows, options)
     if strength or not options.columns_needed:
-        return _with_row_names(rows[position], rows[position + 1 :]), position + 1
+        return rows[position], position + 1
     first, text = rows[position], int(options.text_column or 0)
     has_header = header_strength(first, Options()) is Names.TEXT_AND_LABEL or (
         len(first) > 1 and bool(header_strength(first[text - 1 : text], Options()))
@@ -72,17 +72,13 @@ def commonest_width(rows: list[Row]) -> tuple[int, float]:
     return width, count / widths.total()
 
 
-def _with_row_names(header: Row, data: list[Row]) -> Row:
-    """R writes each row's number, and no name above those."""
-    is_numbered = data and all(len(row) == len(header) + 1 and row[0].isdecimal() for row in data)
-    return ["", *header] if is_numbered and len(header) > 1 else header
-
-
 def _names_numbers(first: Row, below: list[Row]) -> bool:
-    """Whether a word stands above a column of ids or times, as a form's export has."""
-    return len(below) > 2 and any(
-        _NAME.fullmatch(name) and all(map(_NUMBER.fullmatch, column))
-        for name, *column in zip(first, *below, strict=False)
+    """Whether a word stands above a column of ids or times, as in a form's export."""
+    columns = list(zip(first, *below, strict=False))
+    if len(below) < 3 or any(name and name in cells for name, *cells in columns):
+        return False
+    return any(
+        _NAME.fullmatch(name) and all(map(_NUMBER.fullmatch, cells)) for name, *cells in columns
     )
 
 

@@ -50,7 +50,7 @@ def test_a_folder_may_be_told_by_its_relay():
 
 
 def test_a_few_bare_texts_cost_the_other_labels_no_headers(caplog):
-    spam = [replace(mail, traits=("mailer:rau",)) for mail in mails("spam", 200)]
+    spam = [replace(mail, traits=(*OLD_SERVER, "mailer:rau")) for mail in mails("spam", 200)]
     model = Classifier.train(mails("ham", 200) + spam + mails("facturi", 5, server=()))
     assert "lack them" not in caplog.text
     assert model.classify(Document("", traits=("mailer:rau",))).label == "spam"
@@ -95,6 +95,11 @@ def test_one_label_may_come_from_an_export_with_no_relays(caplog):
     model = Classifier.train(mails("ham", 200, exported) + mails("spam", 200, whole))
     assert "the examples of 'ham' lack them or their relays" in caplog.text
     assert share_right(model, "ham", whole) > 0.95
+
+
+def test_mail_from_within_a_firm_has_relays_too(caplog):
+    Classifier.train(mails("ham", 50, ["relay-word:pc"]) + mails("spam", 50, ["relay:mx.x.ro"]))
+    assert "lack them" not in caplog.text
 
 
 def test_a_few_mails_with_relays_cost_the_rest_no_headers(caplog):

@@ -72,6 +72,15 @@ def test_spamassassin_report_gives_the_original(mail):
     assert parse_mail(mail) == parse_mail(CLEAN)
 
 
+def test_a_report_still_shows_that_its_mail_was_flagged():
+    assert parse_mail(b"X-Spam-Flag: YES\n" + wrapped(USUAL_REPORT)).was_flagged
+
+
+def test_a_broken_line_does_not_start_an_encoded_body():
+    head = b"Content-Transfer-Encoding: base64\nSubject: pe\nluna mai\nKeywords: a\n"
+    assert parse_mail(head + b"\nU2FsdXQ=\n").text == "Salut"
+
+
 def test_a_sender_cannot_pass_off_its_text_as_a_report():
     forged = b"Received: by mx\n" + OWN_RELAY + b"X-Spam-Flag: YES\n" + wrapped(b"Cumperi pastile")
     assert "Cumperi pastile" in parse_mail(forged).text

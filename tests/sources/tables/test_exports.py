@@ -1,4 +1,4 @@
-"""Tables as forms, databases and R write them."""
+"""Tables as forms and databases write them."""
 
 import pytest
 
@@ -29,22 +29,25 @@ def test_a_first_row_with_a_missing_number_is_no_header(first, table):
     assert len(table(f"{first},da\n1,nu\n2,nu\n3,nu\n", text_column=2)) == 4
 
 
-def test_r_names_no_column_of_row_numbers(table):
-    content = '"text"\t"label"\n"1"\t"da"\t"a"\n"2"\t"nu"\t"b"\n'
-    assert pairs(table(content, "t.tsv")) == [("da", "a"), ("nu", "b")]
-
-
 @pytest.mark.parametrize("escape", ["\\n", "\\r\\n", "_x000D_", "_x000D_\n"])
 def test_an_escaped_line_break_parts_words(escape, table):
     assert table(f'text\n"Salut{escape}Coletul"\n')[0].text == "Salut\nColetul"
 
 
-def test_a_windows_path_holds_no_line_break(table):
-    assert table("text\nvezi C:\\nou\n")[0].text == "vezi C:\\nou"
+@pytest.mark.parametrize("cell", [r"vezi C:\nou", r"FIRMA\nicoleta", r"\\nas01"])
+def test_a_path_holds_no_line_break(cell, table):
+    [row] = table(f"text,label\n{cell},Lucru\\n2025\n")
+    assert (row.text, row.label) == (cell, "Lucru\\n2025")
+
+
+@pytest.mark.parametrize("others", [["0722111222"] * 3, ["101", "102", "103"]])
+def test_a_named_sender_among_numbers_is_no_header(others, table):
+    rows = "".join(f"{sender},salut {n},ham\n" for n, sender in enumerate(["Orange", *others]))
+    assert len(table(rows, text_column=2)) == 4
 
 
 def test_a_line_break_outside_quotes_is_an_error_of_its_row(table):
-    rows = table("id;categorie;mesaj\n1;a;Bună ziua,\nfactura nu a sosit\n2;b\n")
+    rows = table("id;categorie;mesaj\n1;a;Bună ziua,\nfactura nu a sosit\n2 mai;b\n")
     assert [bool(row.error and "line breaks" in row.error) for row in rows] == [False, True, False]
 
 
@@ -65,6 +68,7 @@ def test_a_far_longer_column_than_the_text_is_named(table, caplog):
         ("nu spam", "nu-spam", True),
         ("S", "?", False),
         ("1-2", "12", False),
+        ("I-II", "III", False),
         ("sursa", "turta", False),
     ],
 )
