@@ -38,21 +38,20 @@ class Corrections:
         hits, rows, applies = self._matches(units)
         is_given = applies & (self.portions[rows] > 0)
         rows = rows[is_given]
-        return units.only(hits[is_given]), self.weights[self.owners[rows]] * self.portions[
-            rows, None
-        ]
+        weights = self.weights[self.owners[rows]] * self.portions[rows, None]
+        return units.only(hits[is_given]), weights
 
     def unshared(self, units: Units) -> Mask:
         """What one document shares with an unlike mail of another source is common to much mail."""
         hits, _, applies = self._matches(units)
-        return np.isin(np.arange(len(units.keys)), hits[~applies], invert=True)
+        return _all_but(hits[~applies], units)
 
     def with_step(self, units: Units, is_source: Mask, portions: Indices, weights: Floats) -> Self:
         """The units are those of one document."""
         if not portions.any():
             return self
         is_adjacent = units.are_adjacent_words()
-        is_new = np.isin(units.keys, self.keys, invert=True)
+        is_new = _all_but(self._index.find(units.keys)[0], units)
         is_kept = (portions > 0) | is_source | (is_adjacent & is_new & is_source.any())
         keys, firsts = np.unique(units.keys[is_kept], return_index=True)
         needed = max(1, _NEAR * int(is_adjacent[is_kept].sum()) - _SLACK)
@@ -85,3 +84,9 @@ class Corrections:
     @cached_property
     def _index(self) -> Index:
         return Index(self.keys)
+
+
+def _all_but(some: Indices, units: Units) -> Mask:
+    is_other = np.ones(len(units.keys), bool)
+    is_other[some] = False
+    return is_other

@@ -45,7 +45,7 @@ class _Layout:
         return _Layout, self._arguments
 
     def of(self, items: Sequence[Item]) -> list[_LaidOut]:
-        documents = (load(item, dated=False) for item in items)
+        documents = (load(item, whole=False) for item in items)
         return [_LaidOut(each.id, each.error, self._runs(each.content)) for each in documents]
 
     def _runs(self, text: str) -> list[str]:

@@ -9,6 +9,7 @@ from itertools import takewhile
 from rotext.model.ledger import DAY, Example
 from rotext.model.reader import trait_form
 from rotext.sources.labels import among
+from rotext.sources.mail.traits import LIST, SENDER
 from rotext.sources.mailboxes.folder_names import INBOX, is_archive
 
 log = logging.getLogger(__name__)
@@ -17,7 +18,7 @@ _RECENT_SECONDS = 90 * DAY
 _FEWEST_FILED = 3
 _USUAL_SHARE = 0.9
 # A mail's list comes after its sender among the sorted forms.
-_ORIGIN = re.compile(f"\n({trait_form('list:')}.*|{trait_form('from:')}.*@.*)")
+_ORIGIN = re.compile(f"\n({trait_form(LIST)}.*|{trait_form(SENDER)}.*@.*)")
 
 
 def inbox_among(labels: Iterable[str]) -> str | None:

@@ -29,7 +29,6 @@ _NEARLY_ALL = 0.9
 _QUICK_BYTES = 5_000_000
 _STEPS_AT_ONCE = 100
 _READ_AT_ONCE = 2000
-_ALL = sys.maxsize
 
 
 class Changes(NamedTuple):
@@ -88,9 +87,10 @@ class Keeper:
         return Changes(forgotten=forgotten, unchanged=len(digests) - forgotten)
 
     def expire(self, keep: int | None, max_age: float | None) -> int:
-        before = -_ALL if max_age is None else time.time() - float(max_age) * DAY
+        before = -sys.maxsize if max_age is None else time.time() - float(max_age) * DAY
+        most = sys.maxsize if keep is None else min(int(keep), sys.maxsize)
         with self._editing() as edit:
-            expired = edit.records.expire(before, _ALL if keep is None else min(int(keep), _ALL))
+            expired = edit.records.expire(before, most)
             if expired and len(edit.records.label_counts()) < 2:
                 raise UsageError(
                     "that would leave fewer than two labels, so nothing was expired; keep more"

@@ -32,9 +32,12 @@ class Example(NamedTuple):
     was_flagged: bool = False
     """By a filter. A ledger does not keep it."""
 
+    def has_trait(self, start: str) -> bool:
+        return f"\n{TRAIT}{start}" in self.bag.forms
+
     @property
     def is_mail(self) -> bool:
-        return f"\n{TRAIT}" in self.bag.forms
+        return self.has_trait("")
 
     @property
     def sender(self) -> str | None:

@@ -57,7 +57,7 @@ class Scorer:
         return chain.from_iterable(map(self.predictions, assessments))
 
     def assess(self, items: Sequence[Item]) -> Assessment:
-        documents = [load(item, dated=False) for item in items]
+        documents = [load(item, whole=False) for item in items]
         with self._caches():
             scores, trust, knows_a_word = self._score(self._reader.read(documents))
         best = scores.argmax(axis=1)

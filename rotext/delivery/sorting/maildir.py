@@ -149,7 +149,7 @@ class MaildirMailbox:
 
     def _current(self, folder: Folder, keys: Sequence[str]) -> Iterator[tuple[str, Path]]:
         """A mail program renames a file whenever its flags change, so a listing soon ages."""
-        files = self._listings.get(folder, {})  # None, if it was refused.
+        files = self._listings.get(folder, {})  # A folder that was refused has no listing.
         for key in keys:
             if key in files and not files[key].exists():
                 files = self._files(folder)

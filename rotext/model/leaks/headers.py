@@ -18,7 +18,7 @@ _WEIGHTY_SHARE = 0.25
 # From so many, a label need only have mail about as often as the others.
 _ENOUGH_MAILS = 20
 _TRAIT_LINE = re.compile(f"\n({TRAIT}.*)")
-_ANY_RELAY = trait_form(RELAY.removesuffix(":"))
+_ANY_TRAIT, _ANY_RELAY = "", RELAY.removesuffix(":")
 _NAMING = tuple(map(trait_form, NAMING_KINDS))
 _DELIVERY = tuple(map(trait_form, DELIVERY_KINDS))
 
@@ -35,16 +35,16 @@ def leak_among(
 
 def headerless_labels(examples: Sequence[Example]) -> list[str]:
     """Those that are bare text, or lack the relays as exported and sent mail does."""
-    if bare := _labels_without(TRAIT, examples):
+    if bare := _labels_without(_ANY_TRAIT, examples):
         return bare
     unrouted = _labels_without(_ANY_RELAY, examples)
     return unrouted if len(unrouted) < len({example.label for example in examples}) else []
 
 
 def _labels_without(start: str, examples: Sequence[Example]) -> list[str]:
-    """Those that hardly ever have a form that starts so, if having one would tell against them."""
+    """Those that hardly have a trait that starts so, if having one would tell against them."""
     sizes = Counter(example.label for example in examples)
-    mails = Counter(example.label for example in examples if f"\n{start}" in example.bag.forms)
+    mails = Counter(example.label for example in examples if example.has_trait(start))
     top_share = max(mails[label] / size for label, size in sizes.items())
     bare = sorted(
         label

@@ -30,20 +30,20 @@ class RawMail(NamedTuple):
 Item = Document | RawMail
 
 
-def parse_mail(raw: bytes, id: str = "", label: str | None = None, dated: bool = True) -> Document:
+def parse_mail(raw: bytes, id: str = "", label: str | None = None, whole: bool = True) -> Document:
     """Read one mail, however damaged. Raises InputError only past a limit."""
     if len(raw) > MAX_MESSAGE_BYTES:
         raise too_large()
     message = _opened(raw)
-    document = _document(_without_report(message), id, label, dated)
+    document = _document(_without_report(message), id, label, whole)
     document.was_flagged = message.headers.raw("x-spam-flag").upper() == "YES"
     return document
 
 
-def _document(message: Part, id: str, label: str | None, dated: bool) -> Document:
+def _document(message: Part, id: str, label: str | None, whole: bool) -> Document:
     headers = message.headers
     subject = subject_of(headers)
-    original = _attached_mail(message) if _FORWARD.match(subject) else None
+    original = _attached_mail(message) if whole and _FORWARD.match(subject) else None
     body = read_body(message)
     name, sender = folded_mailbox(headers.raw("from"))
     subject, text = _restored(subject, body.text)
@@ -54,20 +54,20 @@ def _document(message: Part, id: str, label: str | None, dated: bool) -> Documen
         subject=subject,
         sender=sender,
         traits=traits_of(headers, body, name, sender),
-        date=headers.date() if dated else None,
-        forwarded=_document(original, id, label, dated) if original else None,
+        date=headers.date() if whole else None,
+        forwarded=_document(original, id, label, whole) if original else None,
     )
 
 
-def load(item: Item, dated: bool = True) -> Document:
+def load(item: Item, whole: bool = True) -> Document:
     """The Document for something that `scan` found. One that cannot be read has `error` set.
 
-    Scoring needs no date, and saves the time of parsing it.
+    Scoring needs neither the date nor `forwarded`, and saves the time of parsing them.
     """
     if isinstance(item, Document):
         return item
     try:
-        return parse_mail(*item, dated)
+        return parse_mail(*item, whole)
     except InputError as error:
         return Document("", item.label, item.id, error=str(error))
 
