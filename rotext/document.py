@@ -40,7 +40,7 @@ class Document:
     error: str | None = None
     """Why it could not be read; the text is then empty."""
     forwarded: Document | None = None
-    """The mail that this one forwards as an attachment."""
+    """The mail that this one forwards."""
     was_flagged: bool = field(default=False, compare=False)
     """Whether a filter has marked the mail as spam."""
 

@@ -1,9 +1,10 @@
-"""Spam that is reported by forwarding it as an attachment."""
+"""Spam that is reported by forwarding it."""
 
 import pytest
 
 from rotext import Classifier
 from rotext.model.learning import Changes
+from rotext.sources import parse_mail
 from support.models import scores
 
 SPAM = b"From: rau@premii.example\nSubject: Zmeurica\n\nRidicati xylofonul castigat chiar acum.\n"
@@ -43,3 +44,61 @@ def test_a_forward_corrects_its_original_and_can_be_forgotten(model_file, traine
     assert model.classify(SPAM).label == model.classify(report).label == "spam"
     assert model.forget(report) == Changes(forgotten=1)
     assert scores(model, mails[:9]) == scores(trained, mails[:9])
+
+
+QUOTED = {
+    "Thunderbird": "-------- Forwarded Message --------\nSubject: \tZmeurica\nDate: \tMon, 4 Jan\n"
+    "From: \tRău <rau@premii.example>\nTo: \tana@firma.example\n\n\n",
+    "Gmail": "---------- Forwarded message ---------\nDe la: Rău <rau@premii.example>\n"
+    "Date: lun., 4 ian.\nSubject: Zmeurica\nTo: <ana@firma.example>\n\n",
+    "Outlook": "From: Rău [mailto:rau@premii.example]\nSent: Mon\nTo: Ana\nSubject: Zmeurica\n\n",
+    "Romanian Outlook": "De la: Rău <rau@premii.example>\nTrimis: luni\nCătre: Ana\n"
+    "Subiect: Zmeurica\n\n",
+    "Apple Mail": "Begin forwarded message:\n\n> From: Rău <rau@premii.example>\n"
+    "> Subject: Zmeurica\n> Date: 4 January\n> To: ana@firma.example\n>\n> ",
+    "bold": "*From:* Rău <rau@premii.example>\n*Sent:* Monday\n*Subject:* Zmeurica\n\n",
+    "twice": "From: Dan <dan@firma.example>\nTo: Ana\nSubject: FW: Zmeurica\n\nCe zici?\n\n"
+    "From: Rău <rau@premii.example>\nTo: Dan\nSubject: Zmeurica\n\n",
+}
+PITCH = "Ridicati xylofonul de la http://premii.example/x"
+
+
+def quoting(header, kind="plain"):
+    start = f"From: ana@firma.example\nSubject: Fwd: Zmeurica\nContent-Type: text/{kind}\n\n"
+    return f"{start}Ana Pop, www.firma.example\n\n{header}{PITCH}".encode()
+
+
+@pytest.mark.parametrize("header", QUOTED.values(), ids=QUOTED)
+def test_a_quoted_original_is_told_from_its_forward(header):
+    original = parse_mail(quoting(header)).forwarded
+    assert (original.sender, original.content) == ("rau@premii.example", f"Zmeurica\n{PITCH}")
+    assert {"from-name:rau", "link:premii.example"} < set(original.traits)
+    assert not any("firma" in trait for trait in original.traits)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "<div><b>From:</b> Rău &lt;rau@premii.example&gt;<br><b>Sent:</b> Monday<br>"
+        "<b>Subject:</b> Zmeurica</div><p>",
+        "<table><tr><th>Subject:</th><td>Zmeurica</td><tr><th>Date:</th><td>Monday</td>"
+        "<tr><th>From:</th><td>Rău &lt;rau@premii.example&gt;</td></table>",
+    ],
+    ids=["lines", "table"],
+)
+def test_it_may_be_quoted_in_html(header):
+    signature = "<a href='https://www.firma.example'>Firma</a>"
+    original = parse_mail(quoting(signature + header, "html")).forwarded
+    assert (original.sender, original.content) == ("rau@premii.example", f"Zmeurica\n{PITCH}")
+    assert not any("firma" in trait for trait in original.traits)
+
+
+def test_a_quoted_original_is_learned_and_not_who_forwarded_it(mails):
+    report = quoting(QUOTED["Gmail"])
+    assert senders_known(mails, (report, "spam")) == {"from:rau@premii.example"}
+    assert senders_known(mails, (report, "ham")) == {"from:ana@firma.example"}
+
+
+@pytest.mark.parametrize("header", ["", "De la: 10 lei\n\n", "Date: azi\nTo: Ana\nCc: Dan\n\n"])
+def test_a_forward_that_shows_no_sender_has_no_original(header):
+    assert parse_mail(quoting(header)).forwarded is None

@@ -8,14 +8,14 @@ from rotext.document import Document
 from rotext.errors import InputError
 from rotext.romanian import with_lost_letters
 from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
-from rotext.sources.mail.body import is_attached_mail, open_message, read_body, subject_of
+from rotext.sources.mail.body import open_message, read_body, subject_of
+from rotext.sources.mail.forwards import attached_mail, is_forward, quoted_mail
 from rotext.sources.mail.headers import is_mail_field
 from rotext.sources.mail.mime import Part
 from rotext.sources.mail.traits import folded_mailbox, traits_of
 
 # A stranger could make every word a new guess, which is slow.
 _LONGEST_RESTORED = 50_000
-_FORWARD = re.compile(r"(?:fwd?|redir\w*+\.?) ?:", re.I)
 _REPORT = re.compile(rb"\s*+Spam detection software.{0,150}?identified this incoming email", re.S)
 
 
@@ -43,11 +43,12 @@ def parse_mail(raw: bytes, id: str = "", label: str | None = None, whole: bool =
 def _document(message: Part, id: str, label: str | None, whole: bool) -> Document:
     headers = message.headers
     subject = subject_of(headers)
-    original = _attached_mail(message) if whole and _FORWARD.match(subject) else None
+    has_original = whole and is_forward(subject)
+    attached = attached_mail(message) if has_original else None  # Reading empties the parts.
     body = read_body(message)
     name, sender = folded_mailbox(headers.raw("from"))
     subject, text = _restored(subject, body.text)
-    return Document(
+    document = Document(
         text,
         label,
         id,
@@ -55,8 +56,12 @@ def _document(message: Part, id: str, label: str | None, whole: bool) -> Documen
         sender=sender,
         traits=traits_of(headers, body, name, sender),
         date=headers.date() if whole else None,
-        forwarded=_document(original, id, label, whole) if original else None,
     )
+    if attached:
+        document.forwarded = _document(attached, id, label, whole)
+    elif has_original:
+        document.forwarded = quoted_mail(document, body.links)
+    return document
 
 
 def load(item: Item, whole: bool = True) -> Document:
@@ -82,15 +87,6 @@ def _opened(raw: bytes) -> Part:
     names = message.headers.names
     is_mail = not names or raw.startswith(b"From ") or any(map(is_mail_field, names))
     return message if is_mail else Part(b"\n" + raw)
-
-
-def _attached_mail(message: Part) -> Part | None:
-    """Unless there are several, or it is a forward too."""
-    parts = message.children() if message.type == "multipart/mixed" else []
-    match [open_message(part.content()) for part in parts if is_attached_mail(part)]:
-        case [original] if not _FORWARD.match(subject_of(original.headers)):
-            return original
-    return None
 
 
 def _restored(subject: str, text: str) -> tuple[str, str]:

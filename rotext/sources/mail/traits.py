@@ -16,8 +16,9 @@ from rotext.sources.mail.headers import Headers, decode_header, mailbox
 from rotext.sources.mail.hosts import linked_hosts, site_of
 from rotext.sources.mail.relays import RELAY, relay_traits, without_id_and_time, without_ipv6
 
-SENDER, LIST, LINK = "from:", "list:", "link:"
-NAMING_KINDS = (SENDER, "from-domain:", "from-name:", LIST, "attachment:", LINK)
+SENDER, DOMAIN, LIST, LINK = "from:", "from-domain:", "list:", "link:"
+BOUNCE = "attachment-type:message/delivery-status"
+NAMING_KINDS = (SENDER, DOMAIN, "from-name:", LIST, "attachment:", LINK)
 """The features that name where one mail comes from, or what it brings."""
 DELIVERY_KINDS = (RELAY, "relay-net:", "relay-word:", "origin:", "to:", "to-domain:")
 """Those that may tell only which account a mail came to."""
@@ -83,6 +84,11 @@ def traits_of(headers: Headers, body: Body, name: str, sender: str) -> Traits:
     return tuple(dict.fromkeys(traits))
 
 
+def quoted_traits(name: str, sender: str, hosts: list[str]) -> Traits:
+    """Those that a forward still shows of its original. That the rest are missing says nothing."""
+    return tuple(dict.fromkeys(chain(_sender(name, sender), *map(_link, hosts))))
+
+
 def folded_mailbox(value: str) -> tuple[str, str]:
     """A folded name and address. A long field is read whole, but not kept."""
     read = _cached_mailbox if len(value) <= _LONGEST_FIELD else _cached_mailbox.__wrapped__
@@ -102,7 +108,7 @@ def _sender(name: str, address: str) -> Traits:
         return ("from:none", *words)
     return (
         SENDER + address,
-        f"from-domain:{_domain(address)}",
+        DOMAIN + _domain(address),
         f"from-tld:{_domain(address).rpartition('.')[2]}",
         f"from-name-words:{min(len(words), 3)}",
         *words,
