@@ -20,7 +20,7 @@ def spam_cutoff(caught: Confidences, lost: Confidences, spam: int, ham: int) -> 
 
     `caught` and `lost` are the held-out spam and ham that were taken for spam, the surest first.
     """
-    typical, floor = _typical_spam(caught, lost, spam, ham), _floor(spam, ham)
+    typical, floor = _typical_spam(caught, lost, spam, ham), lowest_cutoff(spam, ham)
     # Much misfiled spam keeps every probability low. One or two may be corrected verdicts.
     if (lost > typical).sum() >= _MANY_MISFILED:
         floor = min(floor, typical)
@@ -28,7 +28,7 @@ def spam_cutoff(caught: Confidences, lost: Confidences, spam: int, ham: int) -> 
     return float(np.minimum(lost[allowed:], typical).astype(float).max(initial=floor))
 
 
-def _floor(spam: int, ham: int) -> float:
+def lowest_cutoff(spam: int, ham: int) -> float:
     """A few ham say little about the rest of a mailbox, so a small model must be surer."""
     plenty = min(1, ham / _ENOUGH_HAM)
     # A model that saw more spam than ham leans towards spam, and most of all if the ham is few.

@@ -1,5 +1,6 @@
 """`info` and `corpora`."""
 
+from math import ceil, log10
 from typing import Annotated
 
 import typer
@@ -29,13 +30,17 @@ def info(model: options.ModelOrStarter = None, format: options.Output = Format.t
         print_json(facts, format)
         return
     examples, cutoffs = facts.pop("labels"), facts.pop("sure_above")
+    for kind, cutoff in facts.pop("spam_sure_above").items():
+        cutoffs[f"{facts['spam_label']} ({kind})"] = cutoff
     if format is Format.csv:
         counts = [(f"examples of {label}", count) for label, count in examples.items()]
         sure = [(f"sure_above of {label}", cutoff) for label, cutoff in cutoffs.items()]
         print_rows(["name", "value"], [*counts, *sure, *facts.items()], format)
         return
-    shown = {label: f"{cutoff:.3f}" for label, cutoff in cutoffs.items() if cutoff < 1}
-    rows = [(label, f"{count:,}", shown.get(label, "never")) for label, count in examples.items()]
+    sizes = {label: f"{count:,}" for label, count in examples.items()}
+    rows = [
+        (name, sizes.get(name, ""), _shown_cutoff(cutoffs.get(name, 1))) for name in sizes | cutoffs
+    ]
     print_rows(["label", "examples", "sure above"], rows)
     print()
     facts["coverage"] = f"{facts['coverage']:.1%} of held-out examples were sure"
@@ -81,6 +86,11 @@ def corpora(
                 print(f"  Cite: {record['citation']}")
     else:
         print_records(records, format)
+
+
+def _shown_cutoff(cutoff: float) -> str:
+    """With enough digits that it does not read as 1."""
+    return f"{cutoff:.{max(3, ceil(-log10(1 - cutoff)))}f}" if cutoff < 1 else "never"
 
 
 def _shown(value: object) -> str:

@@ -1,6 +1,7 @@
 """The classifier as programs see it."""
 
 import copy
+import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,6 +24,8 @@ from rotext.model.settings import Options, Settings
 from rotext.model.store import FORMAT, Store
 from rotext.paths import bundled, from_home
 from rotext.sources.labels import among, spam_among
+
+log = logging.getLogger(__name__)
 
 
 class Export(NamedTuple):
@@ -52,7 +55,12 @@ class Classifier:
         examples, settings = select_examples(labelled(data), Settings(**options), workers)
         if settings.spam_label:
             _named(settings.spam_label, sorted({example.label for example in examples}))
-        return cls._holding(State(settings), Fit.train(examples, settings), examples)
+        fit = Fit.train(examples, settings)
+        model = cls._holding(State(settings), fit, examples)
+        if fit and fit.gaps and model.spam_label:
+            for note in fit.gaps.notes(model.sure_above[model.spam_label]):
+                log.warning(note)
+        return model
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], min_precision: float | None = None) -> Self:
@@ -162,6 +170,7 @@ class Classifier:
             "spam_label": self.spam_label,
             "features": len(fit.method.keys) if fit else 0,
             "sure_above": self.sure_above,
+            "spam_sure_above": self._spam_sure_above(),
             "coverage": fit.method.calibration.coverage(self._scorer().cutoffs) if fit else 0,
             "scoring_only": not self.has_ledger,
             "unfitted_changes": self._keeper.unfitted(),
@@ -253,6 +262,10 @@ class Classifier:
         if not cached or cached[1].fit is not fit or cached[0] != state.settings:
             self._cached = cached = state.settings, Scorer(fit, self.settings, self.spam_label)
         return cached[1]
+
+    def _spam_sure_above(self) -> dict[str, float]:
+        spam, fit = self.spam_label, self._keeper.current[1]
+        return fit.gaps.above(self.sure_above[spam]) if spam and fit and fit.gaps else {}
 
     def _digests(self, documents: Iterable[Given]) -> Iterator[bytes]:
         self.refresh()

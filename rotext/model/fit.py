@@ -9,6 +9,7 @@ import numpy as np
 from rotext.bayes.bags import Bags
 from rotext.bayes.gated import Gated
 from rotext.bayes.table import Method
+from rotext.model.gaps import Gaps
 from rotext.model.glossary import Glossary
 from rotext.model.ledger import Example, batched_bags
 from rotext.model.reader import Reader, trait_form
@@ -26,6 +27,7 @@ class Fit:
     labels: tuple[str, ...]
     method: Method | Gated
     glossary: Glossary
+    gaps: Gaps | None
 
     @classmethod
     def train(
@@ -44,7 +46,9 @@ class Fit:
         meanings = reader.meanings.new
         if censor:
             meanings = {form: meanings[form] for form in filter(censor.may_name, meanings)}
-        return cls(tuple(labels), method, Glossary().extended(meanings))
+        spam = spam_among(labels, settings.spam_label)
+        gaps = Gaps.among(ordered, spam) if spam else None
+        return cls(tuple(labels), method, Glossary().extended(meanings), gaps)
 
     def learn(self, example: Example, settings: Settings) -> Self:
         fit = self

@@ -14,6 +14,7 @@ from rotext.bayes.gated import Gated
 from rotext.bayes.weighted import Weighted
 from rotext.model.blobs import blobs_of, checksum_of, from_blobs
 from rotext.model.fit import Fit
+from rotext.model.gaps import Gaps
 from rotext.model.glossary import Glossary
 from rotext.model.ledger import Example
 from rotext.model.settings import Settings
@@ -75,19 +76,13 @@ class Records:
             if checksum_of(state.labels, blobs) != state.revision:
                 raise ValueError("wrong checksum")
             kind = Gated if "method.spam" in blobs else _METHODS[state.settings.method]
-            method, glossary = (
-                from_blobs(kind, "method", blobs),
-                from_blobs(Glossary, "glossary", blobs),
-            )
-            return Fit(tuple(state.labels), method, glossary)
+            parts = {"method": kind, "glossary": Glossary, "gaps": Gaps | None}
+            return Fit(tuple(state.labels), *(from_blobs(parts[n], n, blobs) for n in parts))
 
     def set_fit(self, state: State, fit: Fit | None) -> None:
         """Also notes the fit's labels and revision in `state`, which the caller then stores."""
-        blobs = (
-            dict([*blobs_of(fit.method, "method"), *blobs_of(fit.glossary, "glossary")])
-            if fit
-            else {}
-        )
+        parts = {"method": fit.method, "glossary": fit.glossary, "gaps": fit.gaps} if fit else {}
+        blobs = dict(blob for name in parts if parts[name] for blob in blobs_of(parts[name], name))
         self._run("DELETE FROM arrays")
         self._run_many("INSERT INTO arrays VALUES (?, ?)", blobs.items())
         state.labels = list(fit.labels) if fit else []

@@ -38,8 +38,8 @@ class Scorer:
 
     def __init__(self, fit: Fit, settings: Settings, spam_label: str | None = None) -> None:
         self.fit = fit
-        spam = fit.labels.index(spam_label) if spam_label in fit.labels else None
-        self.cutoffs = fit.method.cutoffs(spam, settings.min_precision)
+        self._spam = fit.labels.index(spam_label) if spam_label in fit.labels else None
+        self.cutoffs = fit.method.cutoffs(self._spam, settings.min_precision)
         self._spam_label = spam_label
         self._settings = settings
         self._lock = threading.Lock()
@@ -59,10 +59,11 @@ class Scorer:
     def assess(self, items: Sequence[Item]) -> Assessment:
         documents = [load(item, whole=False) for item in items]
         with self._caches():
-            scores, trust, knows_a_word = self._score(self._reader.read(documents))
-        best = scores.argmax(axis=1)
-        is_sure = knows_a_word & (trust[np.arange(len(best)), best] > self.cutoffs[best])
-        return Assessment([d.id for d in documents], [d.error for d in documents], scores, is_sure)
+            bags = self._reader.read(documents)
+            scores = self._score(bags)
+            is_sure = self._are_sure(bags, scores)
+        ids, errors = [d.id for d in documents], [d.error for d in documents]
+        return Assessment(ids, errors, scores.scores, is_sure)
 
     def predictions(self, assessment: Assessment) -> list[Prediction]:
         ids, errors, scores, is_sure = assessment
@@ -149,6 +150,14 @@ class Scorer:
         if self._reader.is_full:
             self._forget_words()
         return scores
+
+    def _are_sure(self, bags: Bags, scores: Scores) -> Mask:
+        best = scores.scores.argmax(axis=1)
+        trust = scores.trust[np.arange(len(best)), best]
+        is_sure: Mask = scores.knows_a_word & (trust > self.cutoffs[best])
+        if self.fit.gaps and (is_spam := is_sure & (best == self._spam)).any():
+            is_sure &= ~is_spam | (trust > self.fit.gaps.cutoffs_for(bags))
+        return is_sure
 
     def _forget_words(self) -> None:
         self._reader = Reader(self._settings, self.fit.glossary)

@@ -1,0 +1,107 @@
+"""A model must not be sure of a spam of a kind of which it has seen no good mail."""
+
+import pickle
+import random
+from dataclasses import replace
+
+import pytest
+
+from rotext import Classifier, Document
+from rotext.sources import parse_mail
+
+COMMON = {
+    "en": "the and of you with that meeting today please house green after",
+    "ro": "și pentru este cu din nu ședința astăzi rugăm casa verde după",
+    "it": "il che della sono anche molto riunione oggi prego questo tutti dopo",
+}
+OWN = {label: [f"{label}{n}" for n in range(60)] for label in ("ham", "spam", "facturi", "new")}
+BOUNCE = b"""From: MAILER-DAEMON@posta.example
+Content-Type: multipart/report; report-type=delivery-status; boundary=b
+
+--b
+
+Undeliverable
+--b
+Content-Type: message/delivery-status
+
+Action: failed
+--b--
+"""
+
+
+def mails(label, count, language="ro", domain=None, traits=(), seed=0):
+    chance = random.Random(f"{label}{language}{domain}{seed}")
+    made = []
+    for number in range(count):
+        words = chance.sample(OWN[label], 3) + chance.sample(COMMON[language].split(), 9)
+        site = domain or f"site{chance.randrange(40)}.example"
+        sender = (f"from:om{number}@{site}", f"from-domain:{site}")
+        made.append(Document(" ".join(words), label, traits=(*sender, *traits)))
+    return made
+
+
+def flagged(model, documents):
+    verdicts = list(model.classify_many(documents))
+    return sum(verdict.sure and verdict.label == "spam" for verdict in verdicts) / len(verdicts)
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "classic"}, {"analyzer": "raw"}], ids=str)
+@pytest.mark.parametrize(
+    ("good", "bad", "kind"), [("ro", "en", "English"), ("en", "ro", "Romanian")]
+)
+def test_a_language_that_only_the_spam_had(good, bad, kind, options, caplog):
+    spam = mails("spam", 100, bad) + mails("spam", 100, good)
+    model = Classifier.train(mails("ham", 300, good) + spam, **options)
+    assert flagged(model, mails("new", 100, bad)) == 0
+    assert flagged(model, mails("spam", 100, good, seed=1)) > 0.5
+    assert model.info()["spam_sure_above"] == {f"in {kind}": 1}
+    assert f"spam that is in {kind} is never sure, as 50% of the spam" in caplog.text
+
+
+def test_good_mail_of_the_kind_closes_the_gap():
+    model = Classifier.train(mails("ham", 300) + mails("spam", 200, "en"))
+    assert flagged(model, spam := mails("spam", 100, "en", seed=1)) == 0
+    model.learn_many(mails("ham", 150, "en"))
+    assert flagged(model, spam) > 0.9
+
+
+def test_other_languages_may_be_a_sign_of_spam(caplog):
+    model = Classifier.train(mails("ham", 300) + mails("spam", 200, "it"))
+    assert flagged(model, mails("spam", 100, "it", seed=1)) > 0.9
+    assert not caplog.text
+
+
+def test_backscatter_does_not_take_real_bounces_along():
+    traits = parse_mail(BOUNCE).traits[2:]
+    spam = mails("spam", 150) + mails("spam", 50, traits=traits, seed=2)
+    model = Classifier.train(mails("ham", 300) + spam)
+    verdicts = list(model.classify_many(mails("new", 100, traits=traits)))
+    assert all(verdict.label == "spam" and not verdict.sure for verdict in verdicts)
+    assert flagged(model, mails("spam", 100, seed=1)) > 0.9
+
+
+def test_good_mail_from_one_domain_says_nothing_of_the_rest():
+    model = Classifier.train(mails("ham", 300, domain="firma.example") + mails("spam", 200))
+    assert flagged(model, mails("new", 100)) == 0
+    assert model.info()["spam_sure_above"] == {"from outside": 1}
+    assert model.classify(mails("ham", 1, domain="firma.example", seed=1)[0]).sure
+
+
+def test_a_stray_spam_of_a_kind_counts_but_needs_no_note(caplog):
+    model = Classifier.train(mails("ham", 300) + mails("spam", 200) + mails("spam", 2, "en"))
+    assert model.info()["spam_sure_above"] == {"in English": 1}
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("folder", [[], mails("facturi", 100)], ids=["two", "gated"])
+def test_every_copy_of_a_model_keeps_its_gaps(folder, tmp_path, no_quick_refits):
+    model = Classifier.train(mails("ham", 300) + folder + mails("spam", 200, "en"))
+    model.save(tmp_path / "m.rotext")
+    model.learn(replace(mails("new", 1)[0], text="ceva cu totul nou"), "spam")
+    copies = (
+        Classifier.load(tmp_path / "m.rotext"),
+        pickle.loads(pickle.dumps(model)),
+        model.scoring_only(),
+        model.export().classifier,
+    )
+    assert [flagged(copy, mails("new", 50, "en")) for copy in copies] == [0] * 4
