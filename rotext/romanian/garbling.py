@@ -28,11 +28,15 @@ _SIGNS = _LEADS + _MARK_MIDDLES
 _LOOKED_LIKE_UTF8 = {word.encode("cp1250").decode(): word for word in ("Îşi", "ÎŞI", "CÂŞT")}
 # Browsers send a form's letters so if its page's character set lacks them.
 _REFERENCE = re.compile(r"&(?:amp;)?(#\d{3}|#x[\da-fA-F]{2,4}|[a-zA-Z](?:breve|circ|cedil));")
+# R on Windows writes them so.
+_CODE_POINT = re.compile(rf"<U\+({'|'.join(f'{ord(letter):04X}' for letter in _LETTERS)})>")
 
 
 def ungarbled(text: str) -> str:
     if "&" in text:
         text = _REFERENCE.sub(_referred_letter, text)
+    if "<U+" in text:
+        text = _CODE_POINT.sub(lambda code: chr(int(code[1], 16)), text)
     if text.isascii():
         return text
     for garbled, word in _LOOKED_LIKE_UTF8.items():

@@ -80,19 +80,25 @@ class Spellings(dict[str, str]):
             return SpamLabel(self._by_key.setdefault("spam", self[label]))
         return self[label]
 
-    def _but_for_lost_letters(self, key: str) -> str | None:
+    def _but_for_lost_letters(self, label: str, key: str) -> str | None:
         self._has_question_mark |= "?" in key
         may_be_one = self._has_question_mark and len(key) > 2 and len(self._by_key) < _MOST_COMPARED
         for other in self._by_key if may_be_one else ():
-            if len(other) == len(key) and all(
-                a == b or {a, b} in _LOST_LETTERS for a, b in zip(key, other, strict=True)
+            if (
+                len(other) == len(key)
+                and all(a == b or {a, b} in _LOST_LETTERS for a, b in zip(key, other, strict=True))
+                and not (label + self._by_key[other]).isascii()
             ):
                 return self._by_key[other]
         return None
 
     def __missing__(self, label: str) -> str:
         key = label_key(label)
-        spelt = self._by_key.get(key) or self._but_for_lost_letters(key) or " ".join(label.split())
+        spelt = (
+            self._by_key.get(key)
+            or self._but_for_lost_letters(label, key)
+            or " ".join(label.split())
+        )
         if isinstance(label, SpamLabel):
             spelt = self._by_key.setdefault("spam", spelt)
         self[label] = self._by_key.setdefault(key, spelt)

@@ -10,6 +10,7 @@ from rotext.sources.limits import MAX_MESSAGE_BYTES
 from rotext.sources.tables.header import Row
 
 _ENCLOSED = re.compile(r'\s*+"(.*)"\s*+')
+_LINES_REMEMBERED = 200
 
 
 class Layout(NamedTuple):
@@ -26,6 +27,7 @@ class Layout(NamedTuple):
             _remembered(lines, taken), delimiter=self.delimiter, skipinitialspace=True, strict=True
         )
         has_bare_quotes = False
+        values: set[str] = set()
         while True:
             taken.clear()
             try:
@@ -41,8 +43,13 @@ class Layout(NamedTuple):
                 continue
             if len(taken) == 1:
                 has_bare_quotes |= '"' in taken[0] and _kept_its_quotes(taken[0], row)
+                if reader.line_num <= _LINES_REMEMBERED:
+                    values |= self._beside_text(row)
                 yield row if self.width in (0, len(row)) else self._mended(row, taken[0]) or row
-            elif has_bare_quotes and self.width > 1 and self._are_rows(taken):
+            elif (has_bare_quotes and self.width > 1 and self._are_rows(taken)) or all(
+                values & self._beside_text(line.rstrip("\n").split(self.delimiter))
+                for line in taken
+            ):
                 # Two stray quotes passed for the ends of one long cell.
                 yield from map(self._by_hand, taken)
             else:
@@ -54,6 +61,11 @@ class Layout(NamedTuple):
             return '\\"' in lines[0] and all(map(self._fitted, lines))
         widths = {line.count(self.delimiter) + 1 for line in lines if line.strip()}
         return len(widths) == 1 and self.width in (0, *widths)
+
+    def _beside_text(self, row: Row) -> set[str]:
+        """Such as its label. A line within a text would hardly have another row's."""
+        others = row[: self.text] + row[self.text + 1 :] if len(row) == self.width else []
+        return set(filter(str.strip, others))
 
     def _mended(self, row: Row, line: str) -> Row | None:
         if len(row) > self.width:

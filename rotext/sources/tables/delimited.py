@@ -27,6 +27,7 @@ _LONGEST_NAME = 40
 _ANY_CELL = re.compile(f'"[^"]{{1,{_LONGEST_NAME}}}"|[^{_DELIMITERS}\n]+')
 _RULE = re.compile(r"[\s:+]*+-[-\s:+]{2,}+|\(\d++ rows?\)")
 _UNSPACED_COMMA = re.compile(",[^ \n]")
+_ROW_NAME = re.compile(r'"\d++"')
 _LINES_SAMPLED = 200
 
 
@@ -34,6 +35,8 @@ def scan_delimited(
     lines: Iterator[str], name: str, label: str | None, options: Options
 ) -> Iterator[Document]:
     sample, delimiter = _sample(lines, options)
+    if _lacks_first_name(sample, delimiter):
+        sample[0] = f'""{delimiter}{sample[0]}'
     rows = _layout(sample, delimiter, options).rows(chain(sample, lines))
     if delimiter == "|":  # Markdown and databases rule their tables, and psql counts the rows.
         rows = ([] if _RULE.fullmatch("".join(row)) else row for row in rows)
@@ -99,6 +102,15 @@ def _merit_without_header(
 
 def _is_prose(sample: list[str], delimiter: str) -> bool:
     return delimiter == "," and not any(map(_UNSPACED_COMMA.search, sample))
+
+
+def _lacks_first_name(sample: list[str], delimiter: str) -> bool:
+    """R's `write.table` numbers the rows in quotes, and leaves that column out of its header."""
+    if len(sample) < 2 or not (sample[0].startswith('"') and _ROW_NAME.match(sample[1])):
+        return False
+    header, *rows = _sample_rows(sample, delimiter) or [[]]
+    is_wider = all(len(row) == len(header) + 1 and row[0].isdecimal() for row in rows if row)
+    return is_wider and any(row[-1] for row in rows if row)
 
 
 def _layout(sample: list[str], delimiter: str, options: Options) -> Layout:

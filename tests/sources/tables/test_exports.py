@@ -67,6 +67,7 @@ def test_a_far_longer_column_than_the_text_is_named(table, caplog):
         ("Retur - produs", "Retur – produs", True),
         ("nu spam", "nu-spam", True),
         ("S", "?", False),
+        ("bugs", "bug?", False),
         ("1-2", "12", False),
         ("I-II", "III", False),
         ("sursa", "turta", False),
@@ -75,3 +76,30 @@ def test_a_far_longer_column_than_the_text_is_named(table, caplog):
 def test_labels_that_a_program_respelt_are_one(first, second, is_one, table):
     rows = table(f"text;label\nda;{first}\nnu;{second}\n", labelled=True)
     assert (rows[0].label == rows[1].label) == is_one
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_r_leaves_the_row_numbers_out_of_its_header(delimiter, table):
+    lines = ['"text"|"label"', '"1"|"colet 0"|"a"', '"2"|"colet 1"|"b"', '"7"|"colet 2"|"a"']
+    assert pairs(table("\n".join(lines).replace("|", delimiter))) == ANSWERS
+
+
+def test_a_delimiter_after_each_row_shifts_no_column(table):
+    assert pairs(table('"id","text"\n"1","unu",\n"2","doi",\n')) == [("unu", None), ("doi", None)]
+
+
+def test_r_on_windows_writes_letters_as_code_points(table):
+    [document] = table("text,label\n<U+021A>ar<U+0103> <U+0041>,Pre<U+021B>\n")
+    assert (document.text, document.label) == ("Țară <U+0041>", "Preț")
+
+
+@pytest.mark.parametrize("line", ["{text}\t{label}", "{label}\t{text}", "{text},{label}"])
+def test_two_stray_quotes_do_not_swallow_the_rows_between(line, table):
+    rows = [("unu", "a"), ("doi", "b"), ('"trei', "a"), ("patru", "b"), ('de 15"', "a")]
+    lines = [line.format(text=text, label=label) for text, label in [("text", "label"), *rows]]
+    assert pairs(table("\n".join(lines))) == rows
+
+
+def test_a_quoted_text_may_have_a_tab_on_every_line(table):
+    text = "salut\nnume:\tana\ntel:\t07"
+    assert pairs(table(f'label\ttext\na\tunu\na\t"{text}"\n'))[1] == (text, "a")
