@@ -1,5 +1,6 @@
 """`classify`, `explain` and `lemmatize`."""
 
+import sys
 from itertools import islice, tee
 from typing import Annotated
 
@@ -31,12 +32,15 @@ def classify(
     classifier = options.model_or_starter(model, min_precision)
     if min_precision is not None:
         options.note_precision(classifier)
-    if format is Format.csv:
+    has_titles = format is Format.table and sys.stdout.isatty() and not text
+    if format is Format.csv or has_titles:
         items, originals = tee(items)
     predictions = classifier.classify_many(items, options.workers_for(workers))
     with watched(predictions, "Classifying") as predictions:
         if format is Format.csv:
             verdicts.print_csv(originals, predictions)
+        elif has_titles:
+            verdicts.print_with_titles(originals, predictions)
         elif format is Format.table:
             verdicts.print_table(predictions)
         else:

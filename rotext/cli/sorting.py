@@ -14,6 +14,7 @@ import typer
 import rotext
 from rotext.cli import options
 from rotext.cli.console import note, progress_bars, safe
+from rotext.cli.fitting import terminal_width
 from rotext.cli.output import Format, Row, excerpt, print_records, print_rows
 from rotext.errors import UsageError
 from rotext.progress import track
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from rotext.delivery.sorting import Decision
 
 _COLUMNS = ("action", "folder", "probability", "from", "subject", "note")
+_USUAL_REST = 50
 
 
 def sort(
@@ -114,8 +116,9 @@ def _follow(decisions: Iterator[Decision], apply: bool, format: Format) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         if format is Format.table:
+            line = "%-5s  %-12s  %-5s  %-{}s  %-{}s  %s".format(*_widths())
             for decision in decisions:
-                print(safe("{:5}  {:12}  {:5}  {:30}  {:40}  {}".format(*_row(decision)).rstrip()))
+                print(safe((line % tuple(_row(decision))).rstrip()))
         else:
             _print_data(decisions, apply, format)
 
@@ -134,7 +137,13 @@ def _row(decision: Decision) -> Row:
     reason = decision.reason
     if decision.label and decision.action in ("stay", "learn"):
         reason = f"{decision.label}: {reason}" if reason else decision.label
-    sender, subject = excerpt(decision.sender, 30), excerpt(decision.subject, 40)
+    sender, subject = map(excerpt, (decision.sender, decision.subject), _widths(), strict=True)
     if not (sender or subject):
         subject = decision.id
     return decision.action.value, decision.folder, probability, sender, subject, reason
+
+
+def _widths() -> tuple[int, int]:
+    """Of the sender and the subject, which give way on a narrow terminal."""
+    room = min(70, max(30, terminal_width() - _USUAL_REST))
+    return room * 3 // 7, room * 4 // 7

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import orjson
 
 from rotext.cli.console import safe
-from rotext.cli.output import Format, Record, excerpt, print_rows
+from rotext.cli.output import Format, Record, Row, excerpt, print_rows
 from rotext.document import Document
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rotext.sources.mail.message import Item
 
 
+_COLUMNS = ("label", "probability", "sure", "id")
 _VERDICT = ("label", "probability", "sure", "error")
 _ADDED = tuple(f"rotext_{name}" for name in _VERDICT)
 _SPOOLED_BYTES = 20_000_000
@@ -33,13 +34,22 @@ def record(prediction: Prediction) -> Record:
 
 
 def print_table(predictions: Iterable[Prediction]) -> None:
-    rows = (
-        ("error", "", "", p.id)
-        if p.error
-        else (p.label, f"{p.probability:.3f}", "yes" if p.sure else "no", p.id)
-        for p in predictions
-    )
-    print_rows(["label", "probability", "sure", "id"], rows)
+    print_rows(_COLUMNS, map(_row, predictions))
+
+
+def print_with_titles(items: Iterable[Item], predictions: Iterable[Prediction]) -> None:
+    """For a terminal, where an id alone says little. Each title gets what is left of its line."""
+    from rotext.cli.fitting import print_cut
+    from rotext.sources.mail.message import title_of
+
+    rows = zip(map(_row, predictions), map(title_of, items), strict=True)
+    print_cut([*_COLUMNS, "text"], ((*row, title) for row, title in rows))
+
+
+def _row(p: Prediction) -> Row:
+    if p.error:
+        return "error", "", "", p.id
+    return p.label, f"{p.probability:.3f}", "yes" if p.sure else "no", p.id
 
 
 def print_csv(items: Iterable[Item], predictions: Iterable[Prediction]) -> None:

@@ -196,6 +196,15 @@ def test_a_narrow_terminal_shows_every_word_and_wraps_no_line(cli, arguments):
     assert set(shown.split()) >= set(cli(*arguments).stdout.split())
 
 
+def test_a_terminal_shows_what_was_classified(cli):
+    (cli.folder / "a.eml").write_text("From: a@b.example\nSubject: Factura \x1b[2J\n\nSalut")
+    (cli.folder / "b.csv").write_text(f"text\n{'premiu ' * 50}\n")
+    shown = on_a_terminal(cli, "classify", "a.eml", "b.csv", stdout=None, COLUMNS="60", TERM="dumb")
+    mail, row = shown.splitlines()[-2:]
+    assert mail.endswith("a.eml    Factura \ufffd[2J")
+    assert "b.csv:2  premiu premiu" in row and row.endswith("…") and len(row) == 60
+
+
 def test_several_texts_are_numbered(cli):
     assert [d["id"] for d in cli.json("lemmatize", "-t", "a", "-t", "b")] == ["text:1", "text:2"]
 

@@ -77,6 +77,13 @@ def load(item: Item, whole: bool = True) -> Document:
         return Document("", item.label, item.id, error=str(error))
 
 
+def title_of(item: Item) -> str:
+    """Its subject, for which a mail's body need not be read, or else its text."""
+    if isinstance(item, RawMail):
+        return subject_of(_opened(item.raw).headers)
+    return item.subject or item.text
+
+
 def with_label(item: Item, label: str | None) -> Item:
     return item._replace(label=label) if isinstance(item, RawMail) else replace(item, label=label)
 
