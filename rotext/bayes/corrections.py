@@ -12,11 +12,14 @@ import numpy as np
 
 from rotext.bayes.arrays import Floats, Indices, Keys, Mask, ranges
 from rotext.bayes.bags import Bags
+from rotext.bayes.forms import OPENING
 from rotext.bayes.keys import Index, Kind
 from rotext.bayes.units import Units
 
 # A near copy has this share of a mail's adjacent words, less some for a subject and a greeting.
 _NEAR, _SLACK = 0.6, 4
+# If a footer could be that much, it has this share of the opening words too.
+_LONGEST_FOOTER, _SAME_OPENING = 150, 0.35
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Corrections:
     """How many of each one's pairs a near copy has,"""
     sizes: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     """if it has no more than so many in all."""
+    openings: Floats = field(default_factory=lambda: np.empty(0))
+    """How many of its opening words."""
     keys: Keys = field(default_factory=lambda: np.empty(0, np.uint64))
     """The own units, and a mail's source and other pairs too. Sorted, with repeats."""
     owners: Indices = field(default_factory=lambda: np.empty(0, np.intp))
@@ -53,13 +58,16 @@ class Corrections:
         is_adjacent = units.are_adjacent_words()
         is_new = _all_but(self._index.find(units.keys)[0], units)
         is_kept = (portions > 0) | is_source | (is_adjacent & is_new & is_source.any())
+        needed = max(1, _NEAR * int(is_adjacent[is_kept].sum()) - _SLACK) * is_source.any()
+        is_opening = units.open_the_body() & (0 < needed <= _LONGEST_FOOTER)
+        is_kept |= is_opening
         keys, firsts = np.unique(units.keys[is_kept], return_index=True)
-        needed = max(1, _NEAR * int(is_adjacent[is_kept].sum()) - _SLACK)
         places = self.keys.searchsorted(keys)
         return type(self)(
             np.vstack([self.weights, weights]),
-            np.append(self.needs, needed if is_source.any() else 0),
+            np.append(self.needs, needed),
             np.append(self.sizes, is_adjacent.sum().clip(1)),
+            np.append(self.openings, int(_SAME_OPENING * is_opening.sum())),
             np.insert(self.keys, places, keys),
             np.insert(self.owners, places, len(self.weights)),
             np.insert(self.portions, places, portions[is_kept][firsts]),
@@ -78,6 +86,7 @@ class Corrections:
         length = np.bincount(units.documents, is_adjacent)[documents] / self.sizes[owners]
         shared = np.bincount(meeting_of, is_adjacent[hits])
         is_near = shared >= self.needs[owners] * np.sqrt(length.clip(1))
+        is_near &= np.bincount(meeting_of, units.lefts[hits] == OPENING) >= self.openings[owners]
         is_same_source = np.bincount(meeting_of, units.are(Kind.TRAIT)[hits]) > 0
         return hits, rows, (is_near | is_same_source)[meeting_of]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from rotext.bayes.arrays import Indices, Keys, Mask, distinct_by_document
 from rotext.bayes.bags import Bags
-from rotext.bayes.forms import MARKERS
+from rotext.bayes.forms import MARKERS, OPENING, SUBJECT
 from rotext.bayes.keys import Kind, kinds_of, pair_keys
 
 
@@ -39,3 +39,9 @@ class Units(NamedTuple):
     def are_adjacent_words(self) -> Mask:
         is_unmarked: Mask = np.minimum(self.lefts, self.rights) >= len(MARKERS)
         return is_unmarked & self.are(Kind.PAIR)
+
+    def open_the_body(self) -> Mask:
+        """Of one document: the marks of its opening words, less those of its subject."""
+        is_in_subject = np.isin(self.rights, self.rights[self.lefts == SUBJECT])
+        is_opening: Mask = (self.lefts == OPENING) & ~is_in_subject
+        return is_opening

@@ -28,6 +28,13 @@ def test_unwanted_mail_does_not_take_good_mail_along(count, template, labels, no
     assert share_of_spam(model, good) <= 0.02
 
 
+def test_a_footer_may_be_longer_than_the_mail(no_quick_refits):
+    model, template = trained(), "{}\n" + " ".join(f"clauza{n}" for n in range(120))
+    model.learn(unwanted := mails("ham", 1, 5, template)[0], "spam")
+    assert share_of_spam(model, mails("ham", 100, 9, template)) == 0
+    assert model.classify(f"Salut! {unwanted.text}").label == "spam"
+
+
 def test_a_near_copy_from_another_sender_follows_each_correction(no_quick_refits):
     model = trained()
     for mail in mails("ham", 5, 5, PLACES["footer"]):
