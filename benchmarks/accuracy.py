@@ -25,7 +25,7 @@ from peers import ROMANIAN_SETS, Examples, Predict, examples, print_table
 from sklearn.metrics import f1_score, roc_auc_score
 
 import rotext
-from rotext.sources import RawMail, load
+from rotext.sources import RawMail, load, scan
 
 Systems = dict[str, Callable[[Examples], Predict]]
 Splits = Callable[[Examples, Examples], list[tuple[Examples, Examples]]]
@@ -48,6 +48,7 @@ MISFILED_SHARES, MISFILED_DRAWS = (0.01, 0.03, 0.1), 5
 OVERRULED = 20
 FEW_MAILS, FEW_DRAWS = [(10, 10), (20, 20), (50, 50), (200, 200), (20, 100), (100, 20)], 20
 HAM_LOST = 2
+WIDER_HAM, ONE_LIST = (0, 20, 100), b"<fork.xent.com>"
 RELAYS = (
     b"Received: from gate.firma.example ([198.51.100.7]) by box.firma.example (Dovecot) with LMTP\n"
     b"Received: from mx.gazda.example ([203.0.113.9]) by gate.firma.example with ESMTPS (TLS)\n"
@@ -311,6 +312,22 @@ def uneven(data: Path) -> None:
     print_lost_and_missed(rows)
 
 
+def narrow(data: Path) -> None:
+    """The good mail that is learned lacks a kind, of which the spam and the test mail are."""
+    train, test = mails_of(data, "train"), mails_of(data, "test")
+    ham, spam = (labelled(label, train) for label in LABELS)
+    romanian = labelled("ham", list(scan("mail")))
+    listed = [mail for mail in ham if ONE_LIST in mail.raw]
+    rows = {}
+    for name, good in (("Romanian ham", romanian), ("Ham from one list", listed)):
+        for count in WIDER_HAM:
+            rows[f"{name}, and {count} more"] = [
+                trained_then_tested(good + draw.sample(ham, count) + draw.sample(spam, 500), test)
+                for draw in map(random.Random, range(MISFILED_DRAWS))
+            ]
+    print_lost_and_missed(rows)
+
+
 def online(data: Path) -> None:
     """Each mail is classified, then learned. rotext refits when due, as `serve` would."""
     mails = mails_of(data, "train", "test")
@@ -343,7 +360,7 @@ def starter(data: Path) -> None:
 
 
 def main() -> None:
-    of_mail = mail, resplit, later, few, misfiled, overruled, uneven, online, starter
+    of_mail = mail, resplit, later, few, misfiled, overruled, uneven, narrow, online, starter
     data, parts = data_and_parts(__doc__, text, small, imbalanced, calibration, rare, *of_mail)
     for part in parts:
         part(data)

@@ -47,7 +47,7 @@ class Fit:
         if censor:
             meanings = {form: meanings[form] for form in filter(censor.may_name, meanings)}
         spam = spam_among(labels, settings.spam_label)
-        gaps = Gaps.among(ordered, spam) if spam else None
+        gaps = Gaps.among(ordered, spam, reader.forms) if spam else None
         return cls(tuple(labels), method, Glossary().extended(meanings), gaps)
 
     def learn(self, example: Example, settings: Settings) -> Self:

@@ -5,6 +5,7 @@ import pytest
 from rotext import Classifier
 from rotext.model.learning import Changes
 from rotext.sources import parse_mail
+from support.mails import multipart, part
 from support.models import scores
 
 SPAM = b"From: rau@premii.example\nSubject: Zmeurica\n\nRidicati xylofonul castigat chiar acum.\n"
@@ -23,7 +24,7 @@ def senders_known(mails, *examples, **settings):
     return {share.form for share in shares if share.form.startswith("from:")}
 
 
-@pytest.mark.parametrize("subject", [b"Fwd: Zmeurica", b"FW: Zmeurica", b"Redir.: Zmeurica"])
+@pytest.mark.parametrize("subject", [b"Fwd: Zmeurica", b"spam", b""])
 def test_the_original_is_learned_and_not_who_forwarded_it(mails, subject):
     assert senders_known(mails, (forward(subject), "spam")) == {"from:rau@premii.example"}
 
@@ -33,9 +34,14 @@ def test_the_spam_label_may_have_any_name(mails):
     assert known == {"from:rau@premii.example"}
 
 
-@pytest.mark.parametrize(("subject", "label"), [(b"Fwd: Zmeurica", "ham"), (b"Zmeurica", "spam")])
-def test_any_other_mail_with_one_attached_is_learned_whole(mails, subject, label):
-    assert senders_known(mails, (forward(subject), label)) == {"from:ana@firma.example"}
+def test_good_mail_with_one_attached_is_learned_whole(mails):
+    assert senders_known(mails, (forward(b"Fwd: a"), "ham")) == {"from:ana@firma.example"}
+
+
+def test_of_several_the_first_that_is_no_forward_is_the_original():
+    attached = [b"From: dan@firma.example\nSubject: FW: a\n\nb", SPAM, b"From: x@y.example\n\nc"]
+    report = multipart(b"mixed", *(part(b"message/rfc822", mail) for mail in attached))
+    assert parse_mail(report).forwarded.sender == "rau@premii.example"
 
 
 def test_a_forward_corrects_its_original_and_can_be_forgotten(model_file, trained, mails):
@@ -91,6 +97,12 @@ def test_it_may_be_quoted_in_html(header):
     original = parse_mail(quoting(signature + header, "html")).forwarded
     assert (original.sender, original.content) == ("rau@premii.example", f"Zmeurica\n{PITCH}")
     assert not any("firma" in trait for trait in original.traits)
+
+
+@pytest.mark.parametrize(("start", "is_one"), [("FW:", True), ("Redir.:", True), ("Re:", False)])
+def test_the_subject_tells_a_forward_from_a_reply(start, is_one):
+    mail = quoting(QUOTED["Outlook"]).replace(b"Fwd:", start.encode())
+    assert bool(parse_mail(mail).forwarded) is is_one
 
 
 def test_a_quoted_original_is_learned_and_not_who_forwarded_it(mails):

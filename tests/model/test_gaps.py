@@ -10,8 +10,8 @@ from rotext import Classifier, Document
 from rotext.sources import parse_mail
 
 COMMON = {
-    "en": "the and of you with that meeting today please house green after",
-    "ro": "și pentru este cu din nu ședința astăzi rugăm casa verde după",
+    "en": "the and of you with that is have from will can but not what meeting today please house",
+    "ro": "și pentru este cu din nu mai fost sau prin acest dar cum foarte ședința azi rugăm casa",
     "it": "il che della sono anche molto riunione oggi prego questo tutti dopo",
 }
 OWN = {label: [f"{label}{n}" for n in range(60)] for label in ("ham", "spam", "facturi", "new")}
@@ -55,7 +55,7 @@ def test_a_language_that_only_the_spam_had(good, bad, kind, options, caplog):
     assert flagged(model, mails("new", 100, bad)) == 0
     assert flagged(model, mails("spam", 100, good, seed=1)) > 0.5
     assert model.info()["spam_sure_above"] == {f"in {kind}": 1}
-    assert f"spam that is in {kind} is never sure, as 50% of the spam" in caplog.text
+    assert f"spam in {kind} is never sure: it is 50% of the spam" in caplog.text
 
 
 def test_good_mail_of_the_kind_closes_the_gap():
@@ -63,6 +63,22 @@ def test_good_mail_of_the_kind_closes_the_gap():
     assert flagged(model, spam := mails("spam", 100, "en", seed=1)) == 0
     model.learn_many(mails("ham", 150, "en"))
     assert flagged(model, spam) > 0.9
+
+
+def test_a_disclaimer_does_not():
+    disclaimer = " If you are not the addressee of this mail, that is, delete all that it will have"
+    ham = [replace(mail, text=mail.text[:40] + disclaimer) for mail in mails("ham", 150, seed=2)]
+    model = Classifier.train(mails("ham", 300) + ham + mails("spam", 200, "en"))
+    assert flagged(model, mails("new", 100, "en")) == 0
+
+
+def test_personal_mail_says_nothing_of_mail_with_links():
+    link = ["link:a.example"]
+    spam = mails("spam", 150, traits=link) + mails("spam", 50, seed=2)
+    model = Classifier.train(mails("ham", 300) + spam)
+    assert flagged(model, mails("new", 100, traits=link)) == 0
+    texts = [replace(mail, traits=()) for mail in mails("ham", 300)]
+    assert not Classifier.train(texts + spam).info()["spam_sure_above"]
 
 
 def test_other_languages_may_be_a_sign_of_spam(caplog):
@@ -80,10 +96,12 @@ def test_backscatter_does_not_take_real_bounces_along():
     assert flagged(model, mails("spam", 100, seed=1)) > 0.9
 
 
-def test_good_mail_from_one_domain_says_nothing_of_the_rest():
-    model = Classifier.train(mails("ham", 300, domain="firma.example") + mails("spam", 200))
+@pytest.mark.parametrize("rest", [{"domain": "grup.example"}, {"traits": ["list:a.example"]}])
+def test_good_mail_from_a_few_sources_says_nothing_of_the_rest(rest):
+    ham = mails("ham", 200, domain="firma.example") + mails("ham", 100, **rest)
+    model = Classifier.train(ham + mails("spam", 200))
     assert flagged(model, mails("new", 100)) == 0
-    assert model.info()["spam_sure_above"] == {"from outside": 1}
+    assert model.info()["spam_sure_above"] == {"from a new source": 1}
     assert model.classify(mails("ham", 1, domain="firma.example", seed=1)[0]).sure
 
 

@@ -25,12 +25,10 @@ def is_forward(subject: str) -> bool:
 
 
 def attached_mail(message: Part) -> Part | None:
-    """Unless there are several, or it is a forward too."""
+    """The first that is no forward itself."""
     parts = message.children() if message.type == "multipart/mixed" else []
-    match [open_message(part.content()) for part in parts if is_attached_mail(part)]:
-        case [original] if not is_forward(subject_of(original.headers)):
-            return original
-    return None
+    mails = (open_message(part.content()) for part in parts if is_attached_mail(part))
+    return next((mail for mail in mails if not is_forward(subject_of(mail.headers))), None)
 
 
 def quoted_mail(forward: Document, links: list[str]) -> Document | None:

@@ -43,8 +43,7 @@ def parse_mail(raw: bytes, id: str = "", label: str | None = None, whole: bool =
 def _document(message: Part, id: str, label: str | None, whole: bool) -> Document:
     headers = message.headers
     subject = subject_of(headers)
-    has_original = whole and is_forward(subject)
-    attached = attached_mail(message) if has_original else None  # Reading empties the parts.
+    attached = attached_mail(message) if whole else None  # Reading empties the parts.
     body = read_body(message)
     name, sender = folded_mailbox(headers.raw("from"))
     subject, text = _restored(subject, body.text)
@@ -58,8 +57,8 @@ def _document(message: Part, id: str, label: str | None, whole: bool) -> Documen
         date=headers.date() if whole else None,
     )
     if attached:
-        document.forwarded = _document(attached, id, label, whole)
-    elif has_original:
+        document.forwarded = _document(attached, id, label, whole=False)
+    elif whole and is_forward(subject):
         document.forwarded = quoted_mail(document, body.links)
     return document
 
