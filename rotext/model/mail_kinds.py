@@ -28,7 +28,6 @@ _ENGLISH = (1 << len(_ENGLISH_WORDS.split())) - 1
 _ROMANIAN = (1 << len(_WORDS)) - 1 - _ENGLISH
 _BOUNCE, _LINK, _HOME = (1 << bit for bit in range(len(_WORDS), len(_WORDS) + 3))
 _SIGNS = {word: 1 << bit for bit, word in enumerate(_WORDS)} | {trait_form(BOUNCE): _BOUNCE}
-_FEWEST_WORDS = 2
 _FEW, _FEW_SOURCES, _MANY_SOURCES = 0.15, 5, 10
 _SOURCE_LINE = re.compile(f"\n((?:{trait_form(DOMAIN)}|{trait_form(LIST)}).*)")
 
@@ -73,7 +72,7 @@ class Home:
 def kinds_in(signs: Indices) -> Mask:
     """A row for each document, and a column for each kind."""
     english, romanian = np.bitwise_count(signs & _ENGLISH), np.bitwise_count(signs & _ROMANIAN)
-    most = np.maximum(english, romanian).clip(_FEWEST_WORDS)
+    most = np.maximum(english, romanian).clip(1)
     others = [signs & _BOUNCE > 0, signs & _LINK > 0, signs & _HOME == 0]
     return np.column_stack([english == most, romanian == most, *others])
 
