@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from rotext.errors import InputError
 from rotext.romanian import ungarbled
 from rotext.sources.limits import MAX_NESTING
+from rotext.sources.mail.gateways import unwrapped
 from rotext.sources.mail.headers import Headers
-from rotext.sources.mail.hosts import unwrapped
 from rotext.sources.mail.mime import Part
 from rotext.sources.mail.smime import signed_content
 

@@ -7,23 +7,8 @@ from rotext.romanian import fold
 
 _URL_HOST = re.compile(r"://(?:[^\s/@?#\\]{0,100}+@)?([\w.-]{1,253}+)")
 _WWW_HOST = re.compile(r"\.(?<=[wW]{3}\.)([\w.-]{1,249}+)")
-# Microsoft 365 puts every link of a mail that it delivers inside one of its own.
-_SAFE_LINKS = ".safelinks.protection.outlook.com/"
-_SAFE_LINK = re.compile(
-    rf"https://\w{{1,20}}+{re.escape(_SAFE_LINKS)}[\w/.-]{{0,40}}+"
-    r"""\?url=([^\s&<>"]++)(?:[\w&;=%.|-]*[\w=%|-])?"""
-)
 # The Public Suffix List would add to every start, and change what a stored model sees.
 _SHARED_LEVELS = frozenset(["ac", "co", "com", "edu", "gov", "info", "net", "nom", "or", "org"])
-
-
-def unwrapped(text: str) -> str:
-    """With its links as their sender wrote them."""
-    if _SAFE_LINKS not in text:
-        return text
-    from urllib.parse import unquote
-
-    return _SAFE_LINK.sub(lambda link: unquote(link[1]), text)
 
 
 def linked_hosts(text: str) -> list[str]:

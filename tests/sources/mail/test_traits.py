@@ -86,12 +86,19 @@ def test_a_link_gives_the_hosts_that_it_leads_to(link, hosts):
 @pytest.mark.parametrize(
     ("kind", "body"), [(b"text/plain", "Vezi {}. Apoi"), (b"text/html", '<a href="{}">Vezi</a>')]
 )
-def test_microsofts_safe_links_change_nothing(kind, body):
-    safe = (
+@pytest.mark.parametrize(
+    "safe",
+    [
         "https://eur03.safelinks.protection.outlook.com/"
-        "?url=https%3A%2F%2Fa.example%2Fcont&data=05%7C02%7Cion%40firma.example&reserved=0"
-    )
-    sent, delivered = (body.format(link).encode() for link in ("https://a.example/cont", safe))
+        "?url=https%3A%2F%2Fa-b.example&data=05%7C02%7Cion%40firma.example&reserved=0",
+        "https://urldefense.proofpoint.com/v2/url?u=https-3A__a-2Db.example&d=DwMF&c=x_Y-z&e=",
+        "https://urldefense.com/v3/__https://a-b.example__;!!AbC-d!eF_g$",
+        "https://url.de.m.mimecastprotect.com/s/aB-c_9?domain=a-b.example",
+        "https://protect-eu.mimecast.com/s/aBc9?domain=a-b.example",
+    ],
+)
+def test_a_gateways_links_change_nothing(kind, body, safe):
+    sent, delivered = (body.format(link).encode() for link in ("https://a-b.example", safe))
     assert parse_mail(part(kind, delivered)) == parse_mail(part(kind, sent))
 
 
