@@ -19,6 +19,7 @@ class Layout(NamedTuple):
     delimiter: str
     width: int = 0
     text: int = 0
+    label: int | None = None
 
     def rows(self, lines: Iterable[str]) -> Iterator[Row]:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_MESSAGE_BYTES))
@@ -27,7 +28,7 @@ class Layout(NamedTuple):
             _remembered(lines, taken), delimiter=self.delimiter, skipinitialspace=True, strict=True
         )
         has_bare_quotes = False
-        values: set[str] = set()
+        labels: set[str] = set()
         while True:
             taken.clear()
             try:
@@ -44,11 +45,10 @@ class Layout(NamedTuple):
             if len(taken) == 1:
                 has_bare_quotes |= '"' in taken[0] and _kept_its_quotes(taken[0], row)
                 if reader.line_num <= _LINES_REMEMBERED:
-                    values |= self._beside_text(row)
+                    labels.add(self._label_in(row))
                 yield row if self.width in (0, len(row)) else self._mended(row, taken[0]) or row
-            elif (has_bare_quotes and self.width > 1 and self._are_rows(taken)) or all(
-                values & self._beside_text(line.rstrip("\n").split(self.delimiter))
-                for line in taken
+            elif (has_bare_quotes and self.width > 1 and self._are_rows(taken)) or (
+                self._are_labelled(taken, labels)
             ):
                 # Two stray quotes passed for the ends of one long cell.
                 yield from map(self._by_hand, taken)
@@ -62,10 +62,13 @@ class Layout(NamedTuple):
         widths = {line.count(self.delimiter) + 1 for line in lines if line.strip()}
         return len(widths) == 1 and self.width in (0, *widths)
 
-    def _beside_text(self, row: Row) -> set[str]:
-        """Such as its label. A line within a text would hardly have another row's."""
-        others = row[: self.text] + row[self.text + 1 :] if len(row) == self.width else []
-        return set(filter(str.strip, others))
+    def _are_labelled(self, lines: list[str], labels: set[str]) -> bool:
+        """Whether each has one of these. Only a tab is rare enough in a text to tell by."""
+        own = (self._label_in(line.rstrip("\n").split("\t")) for line in lines)
+        return self.delimiter == "\t" and all(label and label in labels for label in own)
+
+    def _label_in(self, row: Row) -> str:
+        return row[self.label] if len(row) == self.width and self.label is not None else ""
 
     def _mended(self, row: Row, line: str) -> Row | None:
         if len(row) > self.width:

@@ -116,9 +116,10 @@ def _lacks_first_name(sample: list[str], delimiter: str) -> bool:
 def _layout(sample: list[str], delimiter: str, options: Options) -> Layout:
     names, _ = column_names(_sample_rows(sample, delimiter) or [[]], options)
     try:
-        return Layout(delimiter, len(names), find_columns(tuple(names), options).text)
+        columns = find_columns(tuple(names), options)
     except InputError:  # It is raised again when the rows are read, if there are any.
         return Layout(delimiter)
+    return Layout(delimiter, len(names), columns.text, columns.label)
 
 
 def _sample_rows(sample: list[str], delimiter: str) -> list[Row]:

@@ -93,11 +93,16 @@ def test_r_on_windows_writes_letters_as_code_points(table):
     assert (document.text, document.label) == ("Țară <U+0041>", "Preț")
 
 
-@pytest.mark.parametrize("line", ["{text}\t{label}", "{label}\t{text}", "{text},{label}"])
+@pytest.mark.parametrize("line", ["{text}\t{label}", "{label}\t{text}"])
 def test_two_stray_quotes_do_not_swallow_the_rows_between(line, table):
     rows = [("unu", "a"), ("doi", "b"), ('"trei', "a"), ("patru", "b"), ('de 15"', "a")]
     lines = [line.format(text=text, label=label) for text, label in [("text", "label"), *rows]]
     assert pairs(table("\n".join(lines))) == rows
+
+
+def test_a_decimal_comma_in_a_quoted_text_is_no_label(table):
+    text = "total: 120,0\nmultumim"
+    assert pairs(table(f'text,label\nunu,0\n"{text}",0\n')) == [("unu", "0"), (text, "0")]
 
 
 def test_a_quoted_text_may_have_a_tab_on_every_line(table):
