@@ -13,7 +13,8 @@ SPAM = b"From: rau@premii.example\nSubject: Zmeurica\n\nRidicati xylofonul casti
 
 def forward(subject):
     return (
-        b"From: ana@firma.example\nSubject: %b\nContent-Type: multipart/mixed; boundary=b\n\n"
+        b"From: ana@firma.example\nTo: spam@firma.example\nSubject: %b\n"
+        b"Content-Type: multipart/mixed; boundary=b\n\n"
         b"--b\n\nAna Pop, contabilitate\n--b\nContent-Type: message/rfc822\n\n%b\n--b--\n"
     ) % (subject, SPAM)
 
@@ -40,7 +41,8 @@ def test_good_mail_with_one_attached_is_learned_whole(mails):
 
 def test_of_several_the_first_that_is_no_forward_is_the_original():
     attached = [b"From: dan@firma.example\nSubject: FW: a\n\nb", SPAM, b"From: x@y.example\n\nc"]
-    report = multipart(b"mixed", *(part(b"message/rfc822", mail) for mail in attached))
+    parts = multipart(b"mixed", *(part(b"message/rfc822", mail) for mail in attached))
+    report = b"From: ana@firma.example\nTo: spam@firma.example\n" + parts
     assert parse_mail(report).forwarded.sender == "rau@premii.example"
 
 
@@ -63,15 +65,17 @@ QUOTED = {
     "Apple Mail": "Begin forwarded message:\n\n> From: Rău <rau@premii.example>\n"
     "> Subject: Zmeurica\n> Date: 4 January\n> To: ana@firma.example\n>\n> ",
     "bold": "*From:* Rău <rau@premii.example>\n*Sent:* Monday\n*Subject:* Zmeurica\n\n",
-    "twice": "From: Dan <dan@firma.example>\nTo: Ana\nSubject: FW: Zmeurica\n\nCe zici?\n\n"
+    "twice": "From: Dan <dan@firma.example>\nTo: Ana\nSubject: RE: Zmeurica\n\nCe zici?\n\n"
+    "From: Ion <ion@alta.example>\nTo: Dan\nSubject: FW: Zmeurica\n\n"
     "From: Rău <rau@premii.example>\nTo: Dan\nSubject: Zmeurica\n\n",
 }
 PITCH = "Ridicati xylofonul de la http://premii.example/x"
 
 
 def quoting(header, kind="plain"):
-    start = f"From: ana@firma.example\nSubject: Fwd: Zmeurica\nContent-Type: text/{kind}\n\n"
-    return f"{start}Ana Pop, www.firma.example\n\n{header}{PITCH}".encode()
+    start = "From: ana@firma.example\nTo: spam@firma.example\nSubject: Fwd: Zmeurica\n"
+    body = f"Ana Pop, www.firma.example\n\n{header}{PITCH}"
+    return f"{start}Content-Type: text/{kind}\n\n{body}".encode()
 
 
 @pytest.mark.parametrize("header", QUOTED.values(), ids=QUOTED)
@@ -114,3 +118,16 @@ def test_a_quoted_original_is_learned_and_not_who_forwarded_it(mails):
 @pytest.mark.parametrize("header", ["", "De la: 10 lei\n\n", "Date: azi\nTo: Ana\nCc: Dan\n\n"])
 def test_a_forward_that_shows_no_sender_has_no_original(header):
     assert parse_mail(quoting(header)).forwarded is None
+
+
+@pytest.mark.parametrize("recipient", [b"ion@alta.example", b"ana@firma.example"])
+@pytest.mark.parametrize("mail", [forward(b"FW: a"), quoting(QUOTED["Outlook"])])
+def test_a_stranger_cannot_have_another_mail_learned_as_spam(mail, recipient):
+    assert parse_mail(mail.replace(b"spam@firma.example", recipient)).forwarded is None
+
+
+def test_who_got_the_original_may_report_it_from_anywhere():
+    attached = forward(b"").replace(b"Subject: Zmeurica", b"Delivered-To: Ana@firma.example")
+    for mail in (attached, quoting(QUOTED["Gmail"])):
+        report = mail.replace(b"spam@firma.example", b"spam@gazda.example")
+        assert parse_mail(report).forwarded.sender == "rau@premii.example"

@@ -9,7 +9,7 @@ from rotext.errors import InputError
 from rotext.romanian import with_lost_letters
 from rotext.sources.limits import MAX_MESSAGE_BYTES, too_large
 from rotext.sources.mail.body import open_message, read_body, subject_of
-from rotext.sources.mail.forwards import attached_mail, is_forward, quoted_mail
+from rotext.sources.mail.forwards import attached_mail, quoted_mail
 from rotext.sources.mail.headers import is_mail_field
 from rotext.sources.mail.mime import Part
 from rotext.sources.mail.traits import folded_mailbox, traits_of
@@ -58,8 +58,8 @@ def _document(message: Part, id: str, label: str | None, whole: bool) -> Documen
     )
     if attached:
         document.forwarded = _document(attached, id, label, whole=False)
-    elif whole and is_forward(subject):
-        document.forwarded = quoted_mail(document, body.links)
+    elif whole:
+        document.forwarded = quoted_mail(document, headers, body.links)
     return document
 
 

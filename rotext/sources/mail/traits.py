@@ -68,14 +68,14 @@ def traits_of(headers: Headers, body: Body, name: str, sender: str) -> Traits:
         *chain.from_iterable(map(_link, hosts)),
     ]
     # Honest mail tends to stay within its sender's site.
-    if site := site_of(_domain(sender)):
-        if site_of(_domain(raw("message-id")[:_LONGEST_FIELD].partition(">")[0])) == site:
+    if site := site_of(domain_of(sender)):
+        if site_of(domain_of(raw("message-id")[:_LONGEST_FIELD].partition(">")[0])) == site:
             traits.append("own-site:id")
         if RELAY + site in traits:
             traits.append("own-site:relay")
         if site in map(site_of, hosts):
             traits.append("own-site:link")
-        if "reply-to" in headers and site_of(_domain(folded_mailbox(raw("reply-to"))[1])) != site:
+        if "reply-to" in headers and site_of(domain_of(folded_mailbox(raw("reply-to"))[1])) != site:
             traits.append("reply-to:other-site")
     for filename, media_type in body.attachments:
         traits += [f"attachment-type:{fold(media_type)}", *_words("attachment", filename)]
@@ -108,8 +108,8 @@ def _sender(name: str, address: str) -> Traits:
         return ("from:none", *words)
     return (
         SENDER + address,
-        DOMAIN + _domain(address),
-        f"from-tld:{_domain(address).rpartition('.')[2]}",
+        DOMAIN + domain_of(address),
+        f"from-tld:{domain_of(address).rpartition('.')[2]}",
         f"from-name-words:{min(len(words), 3)}",
         *words,
     )
@@ -120,7 +120,7 @@ def _recipients(to: str, cc: str, sender: str) -> list[str]:
     count = _QUOTED.sub("", f"{to},{cc}").count("@")
     traits = [f"recipients:{1 << count.bit_length() >> 1}+"]
     if first := folded_mailbox(bare[0] if (bare := _BARE_FIRST.match(to)) else to)[1]:
-        traits += [f"to:{first}", f"to-domain:{_domain(first)}"]
+        traits += [f"to:{first}", f"to-domain:{domain_of(first)}"]
     return [*traits, "to-self:yes"] if first and first == sender else traits
 
 
@@ -160,7 +160,7 @@ def _link(host: str) -> Traits:
     return LINK + host, f"link-tld:{tld}"
 
 
-def _domain(address: str) -> str:
+def domain_of(address: str) -> str:
     return address.rpartition("@")[2] if "@" in address else ""
 
 
