@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from rotext.cli import options, verdicts
+from rotext.cli.console import note
 from rotext.cli.output import Format, print_json, print_records, print_rows
 from rotext.cli.watching import watched
 from rotext.errors import UsageError
@@ -71,6 +72,8 @@ def explain(
     Example:
       rotext explain --text "Cumpărați acum, dați click aici!"
     """
+    from rotext.model.gaps import gap_note
+
     given = options.given_items([input] if input else None, text, text_column, sheet)
     items = list(islice(given, 2))
     if len(items) != 1:
@@ -79,6 +82,8 @@ def explain(
             "give one, by the id that `rotext classify` prints, such as inbox.mbox:3"
         )
     result = options.model_or_starter(model).explain(items[0], label)
+    for kind in result.gaps:
+        note(gap_note(kind))
     if format is Format.table:
         verdicts.print_explanation(result, top)
     elif format is Format.csv:

@@ -30,7 +30,7 @@ def info(model: options.ModelOrStarter = None, format: options.Output = Format.t
         print_json(facts, format)
         return
     examples, cutoffs = facts.pop("labels"), facts.pop("sure_above")
-    for kind, cutoff in facts.pop("spam_sure_above").items():
+    for kind, cutoff in (gaps := facts.pop("spam_sure_above")).items():
         cutoffs[f"{facts['spam_label']} ({kind})"] = cutoff
     if format is Format.csv:
         counts = [(f"examples of {label}", count) for label, count in examples.items()]
@@ -44,6 +44,7 @@ def info(model: options.ModelOrStarter = None, format: options.Output = Format.t
     print_rows(["label", "examples", "sure above"], rows)
     print()
     facts["coverage"] = f"{facts['coverage']:.1%} of held-out examples were sure"
+    facts["coverage"] += ", if spam of every kind could be" if gaps else ""
     print_rows([], [(name.replace("_", " "), _shown(value)) for name, value in facts.items()])
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from rotext.delivery.sorting import Decision
 
 _COLUMNS = ("action", "folder", "probability", "from", "subject", "note")
-_USUAL_REST = 50
+_USUAL_REST = 42
 
 
 def sort(

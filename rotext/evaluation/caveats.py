@@ -8,6 +8,7 @@ from rotext.evaluation.dataset import Dataset
 from rotext.evaluation.results import Metrics, Plan, SureVerdicts
 from rotext.evaluation.splits import Split
 from rotext.evaluation.wording import listed, percent, unpromised
+from rotext.model.gaps import gap_note
 
 # A share that is tested is worth a word if it is so many times off the one asked for.
 _FAR_OFF = 2
@@ -57,6 +58,7 @@ def of_results(metrics: Metrics) -> Iterator[str]:
             "go by each label's figures, and check that the labels follow from the texts"
         )
     yield from _of_precision(metrics.sure)
+    yield from map(gap_note, metrics.sure.gaps)
 
 
 def _of_precision(sure: SureVerdicts) -> Iterator[str]:

@@ -77,6 +77,7 @@ def measure(outcome: Outcome, labels: list[str]) -> Metrics:
             *_rate(is_right[outcome.sure]),
             outcome.settings.min_precision,
             [labels[number] for number in sorted(outcome.never_sure)],
+            sorted(outcome.gaps),
         ),
         spam=None if outcome.spam is None else _spam_errors(outcome, labels[outcome.spam]),
     )

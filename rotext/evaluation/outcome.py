@@ -30,6 +30,7 @@ class Outcome:
     settings: Settings
     spam: int | None
     never_sure: frozenset[int]
+    gaps: frozenset[str]
     vocabulary: int
     train_seconds: float
     classify_seconds: float
@@ -75,6 +76,7 @@ class Outcome:
             settings=classifier.settings,
             spam=numbers.get(classifier.spam_label or ""),
             never_sure=frozenset(numbers[k] for k, p in classifier.sure_above.items() if p >= 1),
+            gaps=frozenset(classifier.gaps),
             vocabulary=classifier.info()["features"],
             train_seconds=train_seconds,
             classify_seconds=classify_seconds,
@@ -97,6 +99,7 @@ class Outcome:
             settings=folds[0].settings,
             spam=next((fold.spam for fold in folds if fold.spam is not None), None),
             never_sure=frozenset.intersection(*(fold.never_sure for fold in folds)),
+            gaps=frozenset().union(*(fold.gaps for fold in folds)),
             vocabulary=round(sum(fold.vocabulary for fold in folds) / len(folds)),
             train_seconds=sum(fold.train_seconds for fold in folds),
             classify_seconds=sum(fold.classify_seconds for fold in folds),

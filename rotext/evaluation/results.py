@@ -47,6 +47,8 @@ class SureVerdicts:
     min_precision: float | None
     never: list[str]
     """The labels for which the training data could not promise enough to be sure."""
+    gaps: list[str]
+    """The kinds of spam of which it had too little good mail."""
 
 
 @dataclass(frozen=True)

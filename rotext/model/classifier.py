@@ -13,6 +13,7 @@ from rotext.bayes.keys import Kind, kinds_of
 from rotext.errors import InputError, ModelError, UsageError, quote_names
 from rotext.model.analyzers import make_analyzer
 from rotext.model.fit import Fit
+from rotext.model.gaps import gap_note
 from rotext.model.given import Data, Given, as_document, as_item, as_items, labelled
 from rotext.model.learning import Changes, Keeper
 from rotext.model.ledger import Example
@@ -55,11 +56,8 @@ class Classifier:
         examples, settings = select_examples(labelled(data), Settings(**options), workers)
         if settings.spam_label:
             _named(settings.spam_label, sorted({example.label for example in examples}))
-        fit = Fit.train(examples, settings)
-        model = cls._holding(State(settings), fit, examples)
-        if fit and fit.gaps and model.spam_label:
-            for note in fit.gaps.notes(model.sure_above[model.spam_label]):
-                log.warning(note)
+        model = cls._holding(State(settings), Fit.train(examples, settings), examples)
+        _note(model.gaps)
         return model
 
     @classmethod
@@ -109,7 +107,11 @@ class Classifier:
 
         self.refresh()  # The file may have been trained anew, with another analyzer.
         self._keeper.require_ledger(self._state)
-        return self._keeper.learn(select_lessons(labelled(data), self._keeper, workers))
+        changes = self._keeper.learn(
+            lessons := select_lessons(labelled(data), self._keeper, workers)
+        )
+        _note(self._scorer().gaps_of(lessons) if self.labels else [])
+        return changes
 
     def forget(self, document: Given) -> Changes:
         """Its last trace goes with the next refit, which a small model does at once."""
@@ -126,6 +128,7 @@ class Classifier:
     def refit(self) -> None:
         """Makes the model what `train` would make of its ledger. Scoring and learning go on."""
         self._keeper.refit()
+        _note(self.gaps)
 
     def expire(self, keep: int | None = None, max_age: float | None = None) -> int:
         """Forgets all but each label's `keep` newest, and what is over `max_age` days old."""
@@ -193,6 +196,11 @@ class Classifier:
         """The calibrated probability above which each label is sure; 1 if it never is."""
         cutoffs = self._scorer().cutoffs.tolist() if self.labels else []
         return dict(zip(self.labels, cutoffs, strict=True))
+
+    @property
+    def gaps(self) -> list[str]:
+        """The kinds, such as "in English", of which it has seen much spam and little good mail."""
+        return self._scorer().gaps() if self.labels else []
 
     @property
     def settings(self) -> Settings:
@@ -271,6 +279,11 @@ class Classifier:
         self.refresh()
         analyzer = make_analyzer(self.settings.analyzer)
         return (digest_of(as_document(item), analyzer) for item in as_items(documents))
+
+
+def _note(gaps: list[str]) -> None:
+    for kind in gaps:
+        log.warning(gap_note(kind))
 
 
 def _named(wanted: str, labels: Sequence[str]) -> str:

@@ -4,9 +4,11 @@ If the only English that a model saw was spam, it takes English for a sign of sp
 example says otherwise. So such a kind gets the cutoff that a model of that kind alone would need.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
+
+import numpy as np
 
 from rotext.bayes.arrays import Floats
 from rotext.bayes.bags import Bags
@@ -15,7 +17,10 @@ from rotext.bayes.spam_cutoff import lowest_cutoff
 from rotext.model.ledger import Example
 from rotext.model.mail_kinds import KINDS, Home, count_kinds, kinds_in
 
-_LOPSIDED, _NOTABLE_SHARE = 2, 0.05
+_HAS_A_LINK = np.array(KINDS) == "with a link"
+# How many times commoner in spam. Links are twice as common there in an ordinary mailbox too.
+_LOPSIDED = np.where(_HAS_A_LINK, 4, 2)
+_NOTABLE_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Gaps:
         spam_signs, ham_signs = (home.signs_of_examples(side, forms) for side in (spams, hams))
         bad, good = count_kinds(spam_signs), count_kinds(ham_signs)
         # Only mail shows its links as features, so a bare text may have had one.
-        good[KINDS.index("with a link")] += sum(not ham.is_mail for ham in hams)
+        good[_HAS_A_LINK] += sum(not ham.is_mail for ham in hams)
         is_gap = bad / len(spams) > _LOPSIDED * good / len(hams)
         cutoffs = is_gap * list(map(lowest_cutoff, bad, good, strict=True))
         return cls(cutoffs, kinds_in(spam_signs).mean(axis=0), home) if is_gap.any() else None
@@ -47,10 +52,11 @@ class Gaps:
         by_kind = zip(KINDS, self.cutoffs.tolist(), strict=True)
         return {kind: own for kind, own in by_kind if own > cutoff}
 
-    def notes(self, cutoff: float) -> Iterator[str]:
-        for kind, own in self.above(cutoff).items():
-            if (share := self.shares[KINDS.index(kind)]) >= _NOTABLE_SHARE:
-                yield (
-                    f"spam {kind} is {'less often' if own < 1 else 'never'} sure: it is "
-                    f"{share:.0%} of the spam, and little good mail is like it; give more that is"
-                )
+    def notable(self, cutoff: float, bags: Bags | None = None) -> list[str]:
+        """Of those, the ones that more than a little of the spam is of, or of these documents."""
+        shares = kinds_in(self.home.signs_of_bags(bags)).mean(axis=0) if bags else self.shares
+        return [kind for kind in self.above(cutoff) if shares[KINDS.index(kind)] >= _NOTABLE_SHARE]
+
+
+def gap_note(kind: str) -> str:
+    return f"spam {kind} is less often sure, or never, until more good mail like it is learned"

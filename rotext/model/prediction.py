@@ -46,3 +46,5 @@ class Explanation:
     """The largest first, for or against."""
     tokens: list[tuple[str, float]]
     """The text in order, each token as written with its word's share."""
+    gaps: list[str]
+    """For a spam that is not sure, its kinds of which the model has seen little good mail."""

@@ -97,6 +97,19 @@ class Scorer:
             best += scores.argmax(axis=1).tolist()
         return [self.fit.labels[number] for number in best]
 
+    def gaps(self, bags: Bags | None = None) -> list[str]:
+        """The kinds of these documents, or of the model's spam, that need more to be sure."""
+        if not self.fit.gaps or self._spam is None:
+            return []
+        return self.fit.gaps.notable(self.cutoffs[self._spam], bags)
+
+    def gaps_of(self, examples: Iterable[Example]) -> list[str]:
+        """By the first batch of those that are spam."""
+        spams = (each for each in examples if self.fit.gaps and each.label == self._spam_label)
+        with self._caches():
+            batch = next(batched_bags(spams), None)
+            return self.gaps(Bags.unpack(self._reader.forms, batch)) if batch else []
+
     def explain(self, document: Document, label: str | None) -> Explanation:
         prediction = self.predict(document)
         label = label or str(prediction.label)
@@ -133,6 +146,7 @@ class Scorer:
                 key=lambda share: -abs(share.share),
             ),
             [(written, share_of[form]) for written, form in tokens],
+            self.gaps(bags) if prediction.label == self._spam_label and not prediction.sure else [],
         )
 
     @contextmanager

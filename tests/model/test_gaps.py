@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from rotext import Classifier, Document
+from rotext import Classifier, Document, evaluate
 from rotext.sources import parse_mail
 
 COMMON = {
@@ -55,7 +55,7 @@ def test_a_language_that_only_the_spam_had(good, bad, kind, options, caplog):
     assert flagged(model, mails("new", 100, bad)) == 0
     assert flagged(model, mails("spam", 100, good, seed=1)) > 0.5
     assert model.info()["spam_sure_above"] == {f"in {kind}": 1}
-    assert f"spam in {kind} is never sure: it is 50% of the spam" in caplog.text
+    assert f"spam in {kind} is less often sure, or never" in caplog.text
 
 
 def test_good_mail_of_the_kind_closes_the_gap():
@@ -109,6 +109,19 @@ def test_a_stray_spam_of_a_kind_counts_but_needs_no_note(caplog):
     model = Classifier.train(mails("ham", 300) + mails("spam", 200) + mails("spam", 2, "en"))
     assert model.info()["spam_sure_above"] == {"in English": 1}
     assert not caplog.text
+
+
+def test_whoever_meets_a_gap_is_told(cli):
+    ham, spam = mails("ham", 300), mails("spam", 200)
+    Classifier.train(ham + spam + mails("spam", 2, "en")).save(cli.folder / "m")
+    for command in (["explain"], ["learn", "spam"]):
+        for language in ("en", "ro"):
+            text = f"spam1 spam2 spam3 spam4 {COMMON[language]}"
+            said = cli(*command, "--text", text, "--model", "m").stderr
+            assert ("spam in English" in said) is (language == "en")
+    result = evaluate(ham + spam + mails("spam", 100, "en"))
+    assert result.sure.gaps == ["in English"]
+    assert any("spam in English" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("folder", [[], mails("facturi", 100)], ids=["two", "gated"])
