@@ -11,7 +11,7 @@ from rotext.sources.mail.message import Item, RawMail
 
 _BATCHES_WORTH_WORKERS = 4
 
-_Packed = RawMail | tuple[str, str, str, str, tuple[str, ...], float | None, str | None]
+_Packed = Item | tuple[str, str, str, str, tuple[str, ...], float | None, str | None]
 
 
 def map_batches[T, Result](
@@ -35,13 +35,13 @@ def _size(item: Item) -> int:
 
 def _packed(item: Item) -> _Packed:
     """Without a table's row, which takes about as long to pickle as to score."""
-    if isinstance(item, RawMail):
+    if isinstance(item, RawMail) or item.forwarded or item.was_flagged:
         return item
     return item.text, item.id, item.subject, item.sender, item.traits, item.date, item.error
 
 
 def _unpacked(packed: _Packed) -> Item:
-    if isinstance(packed, RawMail):
+    if isinstance(packed, RawMail | Document):
         return packed
     text, id, subject, sender, traits, date, error = packed
     return Document(text, None, id, subject, sender, traits, date, error=error)

@@ -1,5 +1,7 @@
 """Spam that is reported by forwarding it."""
 
+from dataclasses import replace
+
 import pytest
 
 from rotext import Classifier
@@ -28,6 +30,13 @@ def senders_known(mails, *examples, **settings):
 @pytest.mark.parametrize("subject", [b"Fwd: Zmeurica", b"spam", b""])
 def test_the_original_is_learned_and_not_who_forwarded_it(mails, subject):
     assert senders_known(mails, (forward(subject), "spam")) == {"from:rau@premii.example"}
+
+
+def test_a_parsed_forward_is_learned_alike_by_workers(mails):
+    long = [replace(mail, text=mail.text * 100) for mail in mails[::20]]
+    examples = [*long, parse_mail(forward(b"Fwd: a"), label="spam")]
+    alone, shared = (Classifier.train(examples, workers=workers) for workers in (1, 2))
+    assert scores(alone, [SPAM]) == scores(shared, [SPAM])
 
 
 def test_the_spam_label_may_have_any_name(mails):
