@@ -18,7 +18,7 @@ from rotext.bayes.units import Units
 
 # A near copy has this share of a mail's adjacent words, less some for a subject and a greeting.
 _NEAR, _SLACK = 0.6, 4
-# If a footer could be that much, it has this share of the opening words too.
+# Where a footer could supply that many pairs, it has a share of the opening words too.
 _LONGEST_FOOTER, _SAME_OPENING = 150, 0.35
 
 
@@ -31,7 +31,7 @@ class Corrections:
     sizes: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     """if it has no more than so many in all."""
     openings: Floats = field(default_factory=lambda: np.empty(0))
-    """How many of its opening words."""
+    """How many of each one's opening words a near copy has."""
     keys: Keys = field(default_factory=lambda: np.empty(0, np.uint64))
     """The own units, and a mail's source and other pairs too. Sorted, with repeats."""
     owners: Indices = field(default_factory=lambda: np.empty(0, np.intp))

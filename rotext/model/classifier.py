@@ -107,9 +107,8 @@ class Classifier:
 
         self.refresh()  # The file may have been trained anew, with another analyzer.
         self._keeper.require_ledger(self._state)
-        changes = self._keeper.learn(
-            lessons := select_lessons(labelled(data), self._keeper, workers)
-        )
+        lessons = select_lessons(labelled(data), self._keeper, workers)
+        changes = self._keeper.learn(lessons)
         _note(self._scorer().gaps_of(lessons) if self.labels else [])
         return changes
 
@@ -173,7 +172,7 @@ class Classifier:
             "spam_label": self.spam_label,
             "features": len(fit.method.keys) if fit else 0,
             "sure_above": self.sure_above,
-            "spam_sure_above": self._spam_sure_above(),
+            "spam_sure_above": dict(self._scorer().gap_cutoffs) if fit else {},
             "coverage": fit.method.calibration.coverage(self._scorer().cutoffs) if fit else 0,
             "scoring_only": not self.has_ledger,
             "unfitted_changes": self._keeper.unfitted(),
@@ -270,10 +269,6 @@ class Classifier:
         if not cached or cached[1].fit is not fit or cached[0] != state.settings:
             self._cached = cached = state.settings, Scorer(fit, self.settings, self.spam_label)
         return cached[1]
-
-    def _spam_sure_above(self) -> dict[str, float]:
-        spam, fit = self.spam_label, self._keeper.current[1]
-        return fit.gaps.above(self.sure_above[spam]) if spam and fit and fit.gaps else {}
 
     def _digests(self, documents: Iterable[Given]) -> Iterator[bytes]:
         self.refresh()

@@ -6,6 +6,7 @@ example says otherwise. So such a kind gets the cutoff that a model of that kind
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -52,10 +53,10 @@ class Gaps:
         by_kind = zip(KINDS, self.cutoffs.tolist(), strict=True)
         return {kind: own for kind, own in by_kind if own > cutoff}
 
-    def notable(self, cutoff: float, bags: Bags | None = None) -> list[str]:
-        """Of those, the ones that more than a little of the spam is of, or of these documents."""
+    def common_in(self, bags: Bags | None) -> list[str]:
+        """The kinds that more than a few of these documents are of, or else of the spam."""
         shares = kinds_in(self.home.signs_of_bags(bags)).mean(axis=0) if bags else self.shares
-        return [kind for kind in self.above(cutoff) if shares[KINDS.index(kind)] >= _NOTABLE_SHARE]
+        return list(compress(KINDS, shares >= _NOTABLE_SHARE))
 
 
 def gap_note(kind: str) -> str:

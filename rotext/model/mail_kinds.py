@@ -19,6 +19,7 @@ from rotext.sources.mail.traits import BOUNCE, DOMAIN, LINK, LIST
 
 # Not every language: few people ever get good mail in Chinese. Stored models keep this order.
 KINDS = ("in English", "in Romanian", "with a bounce", "with a link", "from a new source")
+# With the other signs, they fill an int64.
 _ENGLISH_WORDS = """the and of to you your for with this that is have from will can but not what
     about there when just would all they out get our more if"""
 _ROMANIAN_WORDS = """si sa pentru este sunt cu pe din nu mai fost sau prin acest dar cum foarte doar

@@ -40,6 +40,8 @@ class Scorer:
         self.fit = fit
         self._spam = fit.labels.index(spam_label) if spam_label in fit.labels else None
         self.cutoffs = fit.method.cutoffs(self._spam, settings.min_precision)
+        gaps, spam = fit.gaps, self._spam
+        self.gap_cutoffs = gaps.above(self.cutoffs[spam]) if gaps and spam is not None else {}
         self._spam_label = spam_label
         self._settings = settings
         self._lock = threading.Lock()
@@ -99,16 +101,16 @@ class Scorer:
 
     def gaps(self, bags: Bags | None = None) -> list[str]:
         """The kinds of these documents, or of the model's spam, that need more to be sure."""
-        if not self.fit.gaps or self._spam is None:
-            return []
-        return self.fit.gaps.notable(self.cutoffs[self._spam], bags)
+        common = self.fit.gaps.common_in(bags) if self.fit.gaps else []
+        return [kind for kind in common if kind in self.gap_cutoffs]
 
     def gaps_of(self, examples: Iterable[Example]) -> list[str]:
         """By the first batch of those that are spam."""
-        spams = (each for each in examples if self.fit.gaps and each.label == self._spam_label)
+        spams = (each for each in examples if each.label == self._spam_label)
+        if not self.gap_cutoffs or not (batch := next(batched_bags(spams), None)):
+            return []
         with self._caches():
-            batch = next(batched_bags(spams), None)
-            return self.gaps(Bags.unpack(self._reader.forms, batch)) if batch else []
+            return self.gaps(Bags.unpack(self._reader.forms, batch))
 
     def explain(self, document: Document, label: str | None) -> Explanation:
         prediction = self.predict(document)
