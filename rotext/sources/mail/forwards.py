@@ -15,14 +15,12 @@ from rotext.sources.mail.mime import Part
 from rotext.sources.mail.traits import domain_of, folded_mailbox, quoted_traits
 
 _FORWARD = re.compile(r"(?:fwd?|redir\w*+\.?) ?:", re.I)
-# As mail programs name them, in English and in Romanian.
+# As mail programs name them. Compiled on first use, as scoring has no need of them.
 _FIELD = (
-    r"[> \t*]*+(from|de la|subject|subiect|date|dat[aă]|sent|trimis(?:[aă]| la)?|to|c[aă]tre|cc"
+    r"^[> \t*]*+(from|de la|subject|subiect|date|dat[aă]|sent|trimis(?:[aă]| la)?|to|c[aă]tre|cc"
     r"|reply-to|r[aă]spuns c[aă]tre|organization|importance)\*? ?:[*\s]*+(.*+)\n*+"
 )
-_QUOTED_FIELD = re.compile(f"^{_FIELD}", re.I | re.M)
-_QUOTED_HEADER = re.compile(f"^(?:{_FIELD}){{3,12}}", re.I | re.M)
-_QUOTE_MARKS = re.compile(r"^>++ ?", re.M)
+_QUOTED_HEADER = f"(?:{_FIELD}){{3,12}}"
 
 
 def attached_mail(message: Part) -> Part | None:
@@ -39,8 +37,8 @@ def quoted_mail(forward: Document, headers: Headers, links: list[str]) -> Docume
     if not _FORWARD.match(forward.subject):
         return None
     own_site = _site(forward.sender)
-    for header in _QUOTED_HEADER.finditer(forward.text):
-        fields = {fold(name): value for name, value in _QUOTED_FIELD.findall(header[0])}
+    for header in re.finditer(_QUOTED_HEADER, forward.text, re.I | re.M):
+        fields = {fold(name): value for name, value in re.findall(_FIELD, header[0], re.I | re.M)}
         subject = fields.get("subject") or fields.get("subiect", "")
         name, sender = _quoted_mailbox(fields.get("from") or fields.get("de la", ""))
         if not (name or sender) or _FORWARD.match(subject) or _site(sender) == own_site:
@@ -48,7 +46,7 @@ def quoted_mail(forward: Document, headers: Headers, links: list[str]) -> Docume
         if not _is_passed_on(headers, header[0]):
             break
         text = forward.text[header.end() :]
-        text = (_QUOTE_MARKS.sub("", text) if header[0].startswith(">") else text).strip()
+        text = (re.sub(r"(?m)^>++ ?", "", text) if header[0].startswith(">") else text).strip()
         hosts = [h for h in linked_hosts(" ".join([text, *links])) if site_of(h) != own_site]
         traits = quoted_traits(name, sender, hosts)
         return Document(text, subject=subject.strip(), sender=sender, traits=traits)
