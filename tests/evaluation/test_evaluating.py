@@ -190,7 +190,8 @@ def test_copies_in_given_sets_are_noted_too(topics):
 
 def test_a_date_that_most_mail_shares_is_noted(mails):
     dated = [replace(mail, date=int(n % 10 > 0)) for n, mail in enumerate(mails[::8])]
-    note = rotext.evaluate(dated, by_date=True).notes[0]
+    note, gap = rotext.evaluate(dated, by_date=True).notes
+    assert gap.startswith("spam with a link")  # By chance, among the few that are left to learn.
     assert note.startswith("89.3% of the examples are tested")
 
 

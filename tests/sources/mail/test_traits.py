@@ -87,18 +87,24 @@ def test_a_link_gives_the_hosts_that_it_leads_to(link, hosts):
     ("kind", "body"), [(b"text/plain", "Vezi {}. Apoi"), (b"text/html", '<a href="{}">Vezi</a>')]
 )
 @pytest.mark.parametrize(
-    "safe",
+    ("original", "safe"),
     [
-        "https://eur03.safelinks.protection.outlook.com/"
-        "?url=https%3A%2F%2Fa-b.example&data=05%7C02%7Cion%40firma.example&reserved=0",
-        "https://urldefense.proofpoint.com/v2/url?u=https-3A__a-2Db.example&d=DwMF&c=x_Y-z&e=",
-        "https://urldefense.com/v3/__https://a-b.example__;!!AbC-d!eF_g$",
-        "https://url.de.m.mimecastprotect.com/s/aB-c_9?domain=a-b.example",
-        "https://protect-eu.mimecast.com/s/aBc9?domain=a-b.example",
+        (
+            "https://a.example/cont",
+            "https://eur03.safelinks.protection.outlook.com/"
+            "?url=https%3A%2F%2Fa.example%2Fcont&data=05%7C02%7Cion%40firma.example&reserved=0",
+        ),
+        (
+            "https://a-b.example/c",
+            "https://urldefense.proofpoint.com/v2/url?u=https-3A__a-2Db.example_c&d=Dw&c=x_Y-z&e=",
+        ),
+        ("https://a-b.example/c", "https://urldefense.com/v3/__https://a-b.example/c__;!!A-d!F_g$"),
+        ("https://a-b.example", "https://url.de.m.mimecastprotect.com/s/aB-c_9?domain=a-b.example"),
+        ("https://a-b.example", "https://protect-eu.mimecast.com/s/aBc9?domain=a-b.example"),
     ],
 )
-def test_a_gateways_links_change_nothing(kind, body, safe):
-    sent, delivered = (body.format(link).encode() for link in ("https://a-b.example", safe))
+def test_a_gateways_links_change_nothing(kind, body, original, safe):
+    sent, delivered = (body.format(link).encode() for link in (original, safe))
     assert parse_mail(part(kind, delivered)) == parse_mail(part(kind, sent))
 
 

@@ -1,4 +1,4 @@
-"""Tables as forms and databases write them."""
+"""Tables as forms, databases and R write them."""
 
 import pytest
 
