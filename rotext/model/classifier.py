@@ -109,7 +109,8 @@ class Classifier:
         self._keeper.require_ledger(self._state)
         lessons = select_lessons(labelled(data), self._keeper, workers)
         changes = self._keeper.learn(lessons)
-        _note(self._scorer().gaps_of(lessons) if self.labels else [])
+        if self._has_gaps:
+            _note(self._scorer().gaps_of(lessons))
         return changes
 
     def forget(self, document: Given) -> Changes:
@@ -199,7 +200,7 @@ class Classifier:
     @property
     def gaps(self) -> list[str]:
         """The kinds, such as "in English", of which it has seen much spam and little good mail."""
-        return self._scorer().gaps() if self.labels else []
+        return self._scorer().gaps() if self._has_gaps else []
 
     @property
     def settings(self) -> Settings:
@@ -257,6 +258,12 @@ class Classifier:
     @property
     def _state(self) -> State:
         return self._keeper.current[0]
+
+    @property
+    def _has_gaps(self) -> bool:
+        """Asked first, or each correction would set up a scorer."""
+        fit = self._keeper.current[1]
+        return bool(fit and fit.gaps)
 
     def _scorer(self) -> Scorer:
         state, fit = self._keeper.current

@@ -41,12 +41,12 @@ class Fit:
         if len(labels) < 2:
             return None
         reader = Reader(settings, Glossary(), keep_meanings=True)
+        spam = spam_among(labels, settings.spam_label)
         with working("Fitting"):
-            method = train_method(ordered, labels, reader.forms, settings, censor)
+            method = train_method(ordered, labels, spam, reader.forms, settings, censor)
         meanings = reader.meanings.new
         if censor:
             meanings = {form: meanings[form] for form in filter(censor.may_name, meanings)}
-        spam = spam_among(labels, settings.spam_label)
         gaps = Gaps.among(ordered, spam, reader.forms) if spam else None
         return cls(tuple(labels), method, Glossary().extended(meanings), gaps)
 

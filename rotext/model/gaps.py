@@ -15,7 +15,7 @@ from rotext.bayes.arrays import Floats
 from rotext.bayes.bags import Bags
 from rotext.bayes.forms import Forms
 from rotext.bayes.spam_cutoff import lowest_cutoff
-from rotext.model.ledger import Example
+from rotext.model.ledger import Example, spam_and_rest
 from rotext.model.mail_kinds import KINDS, Home, count_kinds, kinds_in
 
 _HAS_A_LINK = np.array(KINDS) == "with a link"
@@ -34,7 +34,7 @@ class Gaps:
 
     @classmethod
     def among(cls, examples: Sequence[Example], spam: str, forms: Forms) -> Self | None:
-        spams, hams = ([e for e in examples if (e.label == spam) == side] for side in (True, False))
+        spams, hams = spam_and_rest(examples, spam)
         home = Home.of(hams, spams)
         spam_signs, ham_signs = (home.signs_of_examples(side, forms) for side in (spams, hams))
         bad, good = count_kinds(spam_signs), count_kinds(ham_signs)

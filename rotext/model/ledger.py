@@ -52,6 +52,10 @@ class Example(NamedTuple):
         return int(min(now, self.date or now))
 
 
+def spam_and_rest(examples: Sequence[Example], spam: str) -> tuple[list[Example], list[Example]]:
+    return [e for e in examples if e.label == spam], [e for e in examples if e.label != spam]
+
+
 def batched_bags(examples: Iterable[Example]) -> Iterator[list[Bag]]:
     return batched_by_size((example.bag for example in examples), lambda bag: len(bag.forms))
 

@@ -19,12 +19,12 @@ from rotext.model.leaks.stamps import without_stamps
 from rotext.model.ledger import Example, batched_bags, first_copies
 from rotext.model.settings import Settings
 from rotext.model.sharing import Censor
-from rotext.sources.labels import spam_among
 
 
 def train_method(
     examples: Sequence[Example],
     labels: Sequence[str],
+    spam: str | None,
     forms: Forms,
     settings: Settings,
     censor: Censor | None,
@@ -34,7 +34,7 @@ def train_method(
     truths = np.array([numbers[example.label] for example in examples])
     leaders = leaders_of(first_copies(examples), truths)
     least = censor.fewest_sources if censor else 1
-    spam, ages = spam_among(labels, settings.spam_label), by_age(examples)
+    ages = by_age(examples)
     is_leak = leak_among(examples, spam, ages)
     # Spam is purged and mail is kept, so a mailbox does not show how much of each comes.
     is_sample = not spam

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rotext.bayes.forms import MARKERS, SUBJECT, TRAIT
 from rotext.model.leaks.latest import Ages
-from rotext.model.ledger import Example
+from rotext.model.ledger import Example, spam_and_rest
 from rotext.model.reader import trait_form
 from rotext.sources.mail.relays import RELAY
 from rotext.sources.mail.traits import DELIVERY_KINDS, NAMING_KINDS
@@ -64,8 +64,7 @@ def _only_in(latest: Sequence[Example], earlier: Sequence[Example]) -> set[str]:
 
 def _of_another_account(examples: Sequence[Example], spam: str) -> set[str]:
     """Relays and recipients that most of the spam has and next to no ham, or the reverse."""
-    spams = _shares([each for each in examples if each.label == spam][:_SAMPLE])
-    hams = _shares([each for each in examples if each.label != spam][:_SAMPLE])
+    spams, hams = (_shares(side[:_SAMPLE]) for side in spam_and_rest(examples, spam))
     return {
         trait
         for own, other in ((spams, hams), (hams, spams))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rotext.bayes.bags import Pair
 from rotext.model.leaks import passages
-from rotext.model.ledger import Example
+from rotext.model.ledger import Example, spam_and_rest
 
 _FEWEST_WITNESSES, _WITNESSES = 10, 25
 _SHORTEST = 10
@@ -13,8 +13,7 @@ _RARE = 0.15
 
 def without_stamps(examples: Sequence[Example], spam: str) -> Sequence[Example]:
     """The same object if there are none. The examples are in a random order."""
-    mails = [each for each in examples if each.is_mail]
-    spams, hams = ([e for e in mails if (e.label == spam) == side] for side in (True, False))
+    spams, hams = spam_and_rest([each for each in examples if each.is_mail], spam)
     for own, others in ((spams, hams), (hams, spams)):
         if stamp := _stamp_on(own, others):
             examples = passages.without_passage(examples, stamp, passages.holders_of(stamp, own))

@@ -3,7 +3,8 @@
 import re
 
 _REST_OF_QUERY = r"(?:[\w&;=%.|-]*[\w=%|-])?"
-_WRAPPED = re.compile(
+# Compiled on first use, as most mail has none.
+_WRAPPED = (
     r"https://(?:"
     r"\w{1,20}+\.safelinks\.protection\.outlook\.com/[\w/.-]{0,40}+"
     rf"""\?url=(?P<microsoft>[^\s&<>"]++){_REST_OF_QUERY}"""
@@ -17,7 +18,7 @@ _WRAPPED = re.compile(
 def unwrapped(text: str) -> str:
     """With its links as their sender wrote them. Mimecast shows only their hosts."""
     if ".safelinks." in text or "/urldefense." in text or ".mimecast" in text:
-        return _WRAPPED.sub(_original, text)
+        return re.sub(_WRAPPED, _original, text)
     return text
 
 
