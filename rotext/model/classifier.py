@@ -263,7 +263,7 @@ class Classifier:
     def _has_gaps(self) -> bool:
         """Asked first, or each correction would set up a scorer."""
         fit = self._keeper.current[1]
-        return bool(fit and fit.gaps)
+        return bool(fit and fit.gaps and fit.gaps.above(0))
 
     def _scorer(self) -> Scorer:
         state, fit = self._keeper.current

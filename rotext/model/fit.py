@@ -48,6 +48,8 @@ class Fit:
         if censor:
             meanings = {form: meanings[form] for form in filter(censor.may_name, meanings)}
         gaps = Gaps.among(ordered, spam, reader.forms) if spam else None
+        if gaps and censor:
+            gaps = replace(gaps, known=None)
         return cls(tuple(labels), method, Glossary().extended(meanings), gaps)
 
     def learn(self, example: Example, settings: Settings) -> Self:
@@ -62,9 +64,10 @@ class Fit:
         sources = tuple(map(trait_form, [SENDER] if is_spam else [SENDER, LIST]))
         is_source = np.array([form.startswith(sources) for form in bags.forms])
         method = fit.method.learn(bags, fit.labels.index(example.label), is_source)
-        if method is self.method:
+        gaps = self.gaps.with_spam(bags) if self.gaps and is_spam else self.gaps
+        if method is self.method and gaps is self.gaps:
             return self
-        return replace(fit, method=method, glossary=self.glossary.extended(reader.meanings.new))
+        return type(self)(fit.labels, method, self.glossary.extended(reader.meanings.new), gaps)
 
     def unlearn(self, examples: Iterable[Example], label: str, settings: Settings) -> Self:
         method, forms = self.method, Reader(settings, self.glossary).forms

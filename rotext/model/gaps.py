@@ -4,24 +4,28 @@ If the only English that a model saw was spam, it takes English for a sign of sp
 example says otherwise. So such a kind gets the cutoff that a model of that kind alone would need.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats
+from rotext.bayes.arrays import Floats, Mask
 from rotext.bayes.bags import Bags
 from rotext.bayes.forms import Forms
 from rotext.bayes.spam_cutoff import lowest_cutoff
-from rotext.model.ledger import Example, spam_and_rest
-from rotext.model.mail_kinds import KINDS, Home, count_kinds, kinds_in
+from rotext.model.copies import Originals
+from rotext.model.ledger import Example, batched_bags, spam_and_rest
+from rotext.model.mail_kinds import KINDS, LANGUAGES, Home, count_kinds, kinds_in
 
-_HAS_A_LINK = np.array(KINDS) == "with a link"
+_IS_A_LANGUAGE = np.isin(KINDS, LANGUAGES)
+_HAS_A_LINK = np.isin(KINDS, ["with a link"])
+# Good mail of these kinds is written by the same programs, and is a near copy of the spam.
+_IS_A_FORM = np.isin(KINDS, ["with a bounce", "with an invitation"])
 # How many times commoner in spam. Links are twice as common there in an ordinary mailbox too.
-_LOPSIDED = np.where(_HAS_A_LINK, 4, 2)
-_NOTABLE_SHARE = 0.05
+_LOPSIDED = np.select([_IS_A_LANGUAGE, _HAS_A_LINK], [1.5, 4], 2)
+_NOTABLE_SHARE, _LEAST_SHARE = 0.05, 1e-6
 
 
 @dataclass(frozen=True)
@@ -29,34 +33,71 @@ class Gaps:
     cutoffs: Floats
     """For each kind, the probability above which its spam is sure; 0 where there is no gap."""
     shares: Floats
-    """How much of the spam is of each kind."""
+    """How much of the spam is of each kind. A gap opens with the first."""
     home: Home
+    known: Originals | None
+    """The spam in the gaps, whose near copies need no higher cutoff."""
 
     @classmethod
-    def among(cls, examples: Sequence[Example], spam: str, forms: Forms) -> Self | None:
+    def among(cls, examples: Sequence[Example], spam: str, forms: Forms) -> Self:
+        def unpacked(some: Sequence[Example]) -> Iterator[Bags]:
+            return (Bags.unpack(forms, batch) for batch in batched_bags(some))
+
         spams, hams = spam_and_rest(examples, spam)
         home = Home.of(hams, spams)
-        spam_signs, ham_signs = (home.signs_of_examples(side, forms) for side in (spams, hams))
-        bad, good = count_kinds(spam_signs), count_kinds(ham_signs)
+        spam_signs, ham_signs = (
+            np.vstack(list(map(home.signs_of, unpacked(side)))) for side in (spams, hams)
+        )
+        bad, good = count_kinds(spam_signs).clip(1), count_kinds(ham_signs)
         # Only mail shows its links as features, so a bare text may have had one.
         good[_HAS_A_LINK] += sum(not ham.is_mail for ham in hams)
-        is_gap = bad / len(spams) > _LOPSIDED * good / len(hams)
-        cutoffs = is_gap * list(map(lowest_cutoff, bad, good, strict=True))
-        return cls(cutoffs, kinds_in(spam_signs).mean(axis=0), home) if is_gap.any() else None
+        rarity = (good / len(hams)) / (bad / len(spams))
+        is_gap = rarity * _LOPSIDED < 1
+        doubts = 1 - np.array(list(map(lowest_cutoff, bad, good, strict=True)))
+        # A language is in every word, so it raises the odds of spam by all that it is worth.
+        cutoffs = is_gap * (1 - doubts * np.where(_IS_A_LANGUAGE, rarity, 1))
+        kinds = kinds_in(spam_signs)
+        gaps = cls(cutoffs, kinds.mean(axis=0), home, Originals())
+        for bags in unpacked(list(compress(spams, (kinds & is_gap).any(axis=1)))):
+            gaps = gaps.with_spam(bags)
+        return gaps
 
-    def cutoffs_for(self, bags: Bags) -> Floats:
-        cutoffs: Floats = (kinds_in(self.home.signs_of_bags(bags)) * self.cutoffs).max(axis=1)
-        return cutoffs
+    def with_spam(self, bags: Bags) -> Self:
+        """Itself, if none of these is in a gap."""
+        kinds = self._kinds(bags)
+        if not (in_gaps := kinds & (self.cutoffs > 0)).any():
+            return self
+        is_original = in_gaps.any(axis=1) & ~(kinds & _IS_A_FORM[: kinds.shape[1]]).any(axis=1)
+        return replace(
+            self,
+            shares=np.maximum(self.shares, _LEAST_SHARE * in_gaps.any(axis=0)),
+            known=self.known and self.known.extended(bags, is_original),
+        )
+
+    def hold_back(self, bags: Bags, spam_trust: Floats) -> Mask:
+        """Which documents are too little sure of being spam. Those with no trust are not asked."""
+        cutoffs = (self._kinds(bags) * self._open_cutoffs).max(axis=1)
+        is_held: Mask = (spam_trust > 0) & (spam_trust <= cutoffs)
+        if self.known and is_held.any():
+            is_held &= ~self.known.have_copies(bags, is_held)
+        return is_held
 
     def above(self, cutoff: float) -> dict[str, float]:
         """The kinds that need more than the spam label's own cutoff."""
-        by_kind = zip(KINDS, self.cutoffs.tolist(), strict=True)
+        by_kind = zip(KINDS, self._open_cutoffs.tolist(), strict=False)
         return {kind: own for kind, own in by_kind if own > cutoff}
 
     def common_in(self, bags: Bags | None) -> list[str]:
         """The kinds that more than a few of these documents are of, or else of the spam."""
-        shares = kinds_in(self.home.signs_of_bags(bags)).mean(axis=0) if bags else self.shares
+        shares = self._kinds(bags).mean(axis=0) if bags else self.shares
         return list(compress(KINDS, shares >= _NOTABLE_SHARE))
+
+    @property
+    def _open_cutoffs(self) -> Floats:
+        return self.cutoffs * (self.shares > 0)
+
+    def _kinds(self, bags: Bags) -> Mask:
+        return kinds_in(self.home.signs_of(bags))[:, : len(self.cutoffs)]
 
 
 def gap_note(kind: str) -> str:

@@ -13,22 +13,26 @@ from rotext.bayes.arrays import Indices, Keys, Mask, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Kind, string_keys
+from rotext.model.languages import COMMON_WORDS
 from rotext.model.ledger import Example
 from rotext.model.reader import trait_form
-from rotext.sources.mail.traits import BOUNCE, DOMAIN, LINK, LIST
+from rotext.sources.mail.traits import BOUNCE, DOMAIN, INVITATION, LINK, LIST
 
-# Not every language: few people ever get good mail in Chinese. Stored models keep this order.
-KINDS = ("in English", "in Romanian", "with a bounce", "with a link", "from a new source")
-# With the other signs, they fill an int64.
-_ENGLISH_WORDS = """the and of to you your for with this that is have from will can but not what
-    about there when just would all they out get our more if"""
-_ROMANIAN_WORDS = """si sa pentru este sunt cu pe din nu mai fost sau prin acest dar cum foarte doar
-    aici acum avem vom poate toate fiind spre cel unei unui despre"""
-_WORDS = _ENGLISH_WORDS.split() + _ROMANIAN_WORDS.split()
-_ENGLISH = (1 << len(_ENGLISH_WORDS.split())) - 1
-_ROMANIAN = (1 << len(_WORDS)) - 1 - _ENGLISH
-_BOUNCE, _LINK, _HOME = (1 << bit for bit in range(len(_WORDS), len(_WORDS) + 3))
-_SIGNS = {word: 1 << bit for bit, word in enumerate(_WORDS)} | {trait_form(BOUNCE): _BOUNCE}
+# A stored model has the first so many.
+KINDS = (
+    *("in English", "in Romanian", "with a bounce", "with a link", "from a new source"),
+    *("with an invitation", "in Hungarian", "in German", "in French", "in Italian", "in Spanish"),
+)
+LANGUAGES = [f"in {language}" for language in COMMON_WORDS]
+# A document's signs are a column of bits for each language's words, and a last one for the rest.
+_BITS = 32
+_BOUNCE, _INVITATION, _LINK, _HOME = (_BITS * len(LANGUAGES) + bit for bit in range(4))
+_SIGNS = {trait_form(BOUNCE): _BOUNCE, trait_form(INVITATION): _INVITATION} | {
+    word: _BITS * column + bit
+    for column, words in enumerate(COMMON_WORDS.values())
+    for bit, word in enumerate(words.split())
+}
+_NO_SIGN = -1
 _FEW, _FEW_SOURCES, _MANY_SOURCES = 0.15, 5, 10
 _SOURCE_LINE = re.compile(f"\n((?:{trait_form(DOMAIN)}|{trait_form(LIST)}).*)")
 
@@ -53,35 +57,47 @@ class Home:
                 return cls(string_keys(chosen, Kind.TRAIT))
         return cls(np.empty(0, np.uint64))
 
-    def signs_of_examples(self, examples: Sequence[Example], forms: Forms) -> Indices:
-        numbered = (forms.numbers(example.bag.forms.split("\n")) for example in examples)
-        return np.array([np.bitwise_or.reduce(forms.rows(self._signs)[own]) for own in numbered])
-
-    def signs_of_bags(self, bags: Bags) -> Indices:
-        signs = np.zeros(bags.size, np.int64)
-        np.bitwise_or.at(signs, bags.word_documents, bags.forms.rows(self._signs).take(bags.words))
+    def signs_of(self, bags: Bags) -> Indices:
+        every = bags.forms.rows(self._signs).take(bags.words)
+        places = (every != _NO_SIGN).nonzero()[0]
+        columns, bits = np.divmod(every.take(places), _BITS)
+        signs = np.zeros((bags.size, len(LANGUAGES) + 1), np.int64)
+        np.bitwise_or.at(signs, (bags.word_documents.take(places), columns), 1 << bits)
         return signs
 
     def _signs(self, forms: Forms, start: int) -> Indices:
         new = forms.since(start)
-        signs = np.fromiter(map(_SIGNS.get, new, repeat(0), strict=False), np.int64)
-        signs[list(map(str.startswith, new, repeat(trait_form(LINK)), strict=False))] = _LINK
+        signs = np.fromiter(map(_SIGNS.get, new, repeat(_NO_SIGN), strict=False), np.int64)
+        signs[forms.rows(are_links)[start:]] = _LINK
         signs[np.isin(forms.terms()[start:], self.keys)] = _HOME
         return signs
 
 
+def are_links(forms: Forms, start: int) -> Mask:
+    found = map(str.startswith, forms.since(start), repeat(trait_form(LINK)), strict=False)
+    return np.fromiter(found, bool)
+
+
 def kinds_in(signs: Indices) -> Mask:
     """A row for each document, and a column for each kind."""
-    english, romanian = np.bitwise_count(signs & _ENGLISH), np.bitwise_count(signs & _ROMANIAN)
-    most = np.maximum(english, romanian).clip(1)
-    others = [signs & _BOUNCE > 0, signs & _LINK > 0, signs & _HOME == 0]
-    return np.column_stack([english == most, romanian == most, *others])
+
+    def has(sign: int) -> Mask:
+        return signs[:, -1] & 1 << sign % _BITS > 0
+
+    words = np.bitwise_count(signs[:, :-1].T)
+    columns = dict(zip(LANGUAGES, words == words.max(axis=0).clip(1), strict=True)) | {
+        "with a bounce": has(_BOUNCE),
+        "with an invitation": has(_INVITATION),
+        "with a link": has(_LINK),
+        "from a new source": ~has(_HOME),
+    }
+    return np.column_stack([columns[kind] for kind in KINDS])
 
 
 def count_kinds(signs: Indices) -> Indices:
     """Mails with just the same words of a language count once: those may be one disclaimer."""
     kinds = kinds_in(signs)
     counts: Indices = kinds.sum(axis=0)
-    for column, language in enumerate((_ENGLISH, _ROMANIAN)):
-        counts[column] = len(distinct(signs[kinds[:, column]] & language))
+    for column, kind in enumerate(map(KINDS.index, LANGUAGES)):
+        counts[kind] = len(distinct(signs[kinds[:, kind], column]))
     return counts

@@ -171,8 +171,8 @@ class Scorer:
         best = scores.scores.argmax(axis=1)
         trust = scores.trust[np.arange(len(best)), best]
         is_sure: Mask = scores.knows_a_word & (trust > self.cutoffs[best])
-        if self.fit.gaps and (is_spam := is_sure & (best == self._spam)).any():
-            is_sure &= ~is_spam | (trust > self.fit.gaps.cutoffs_for(bags))
+        if self.gap_cutoffs and self.fit.gaps and (is_spam := is_sure & (best == self._spam)).any():
+            is_sure &= ~self.fit.gaps.hold_back(bags, trust * is_spam)
         return is_sure
 
     def _forget_words(self) -> None:

@@ -12,7 +12,12 @@ from rotext.sources import parse_mail
 COMMON = {
     "en": "the and of you with that is have from will can but not what meeting today please house",
     "ro": "și pentru este cu din nu mai fost sau prin acest dar cum foarte ședința azi rugăm casa",
-    "it": "il che della sono anche molto riunione oggi prego questo tutti dopo",
+    "it": "il che della sono anche molto riunione oggi prego questo tutti dopo si mai",
+    "hu": "az nem hogy is csak még nagyon köszönöm holnap ülés ház kérem",
+    "de": "der und nicht für wir sie will vom heute bitte Haus Sitzung",
+    "fr": "les pour vous nous être avec si sa réunion merci maison demain",
+    "es": "los por para también usted este si reunión hoy casa gracias mañana",
+    "ru": "и в не на что это для вас сегодня встреча дом спасибо",
 }
 OWN = {label: [f"{label}{n}" for n in range(60)] for label in ("ham", "spam", "facturi", "new")}
 BOUNCE = b"""From: MAILER-DAEMON@posta.example
@@ -25,6 +30,18 @@ Undeliverable
 Content-Type: message/delivery-status
 
 Action: failed
+--b--
+"""
+INVITATION = b"""From: ana@firma.example
+Content-Type: multipart/alternative; boundary=b
+
+--b
+
+You are invited
+--b
+Content-Type: text/calendar; method=REQUEST
+
+BEGIN:VCALENDAR
 --b--
 """
 
@@ -45,9 +62,21 @@ def flagged(model, documents):
     return sum(verdict.sure and verdict.label == "spam" for verdict in verdicts) / len(verdicts)
 
 
-@pytest.mark.parametrize("options", [{}, {"method": "classic"}, {"analyzer": "raw"}], ids=str)
 @pytest.mark.parametrize(
-    ("good", "bad", "kind"), [("ro", "en", "English"), ("en", "ro", "Romanian")]
+    ("good", "bad", "kind", "options"),
+    [
+        *(
+            (*case, options)
+            for case in [("ro", "en", "English"), ("en", "ro", "Romanian")]
+            for options in [{}, {"method": "classic"}, {"analyzer": "raw"}]
+        ),
+        ("ro", "hu", "Hungarian", {}),
+        ("en", "de", "German", {}),
+        ("ro", "fr", "French", {}),
+        ("ro", "it", "Italian", {}),
+        ("ro", "es", "Spanish", {}),
+    ],
+    ids=str,
 )
 def test_a_language_that_only_the_spam_had(good, bad, kind, options, caplog):
     spam = mails("spam", 100, bad) + mails("spam", 100, good)
@@ -65,7 +94,48 @@ def test_good_mail_of_the_kind_closes_the_gap():
     assert flagged(model, spam) > 0.9
 
 
-def test_a_disclaimer_does_not():
+def test_the_rarer_a_language_is_in_good_mail_the_surer_its_spam_must_be():
+    english = mails("ham", 150, "en") + mails("spam", 150, "en")
+    models = [Classifier.train(english + mails("ham", count)) for count in (150, 600)]
+    even, rare = (1 - model.info()["spam_sure_above"]["in English"] for model in models)
+    assert rare == pytest.approx(even * 300 / 750)
+
+
+def long_spam(seed, link="link:oferta.example"):
+    words = OWN["spam"][:10] + COMMON["en"].split() + [f"marfa{seed}x{n}" for n in range(30)]
+    return Document(" ".join(words), "spam", traits=(f"from:x@{seed}.example", link))
+
+
+@pytest.mark.parametrize("how", ["train", "learn", "refit"])
+def test_near_copies_of_known_spam_need_no_higher_cutoff(how, tmp_path, no_quick_refits):
+    known = list(map(long_spam, range(10)))
+    data = mails("ham", 300) + mails("spam", 200, "en")
+    Classifier.train(data + known * (how == "train")).save(path := tmp_path / "m")
+    Classifier.load(path).learn_many(known)
+    if how == "refit":
+        Classifier.load(path).refit()
+    model = Classifier.load(path)
+    copies = [
+        replace(mail, text=f"Ana, {mail.text}", traits=("from:y@alt.example", mail.traits[1]))
+        for mail in known
+    ]
+    assert flagged(model, copies) == 1
+    assert flagged(model, list(map(long_spam, range(10, 40)))) == 0
+    # As the real mail is that a phishing mail has copied.
+    assert flagged(model, [long_spam(seed, "link:banca.example") for seed in range(10)]) == 0
+    assert flagged(model.export().classifier, known) == 0
+
+
+def test_a_gap_opens_with_the_first_spam_that_is_learned(no_quick_refits, caplog):
+    model = Classifier.train(mails("ham", 300) + mails("spam", 200))
+    assert not model.info()["spam_sure_above"]
+    model.learn_many(mails("spam", 1, "de"))
+    assert model.info()["spam_sure_above"] == {"in German": 1}
+    assert "spam in German" in caplog.text
+    assert flagged(model, mails("spam", 50, "de", seed=1)) == 0
+
+
+def test_a_disclaimer_does_not_close_a_gap():
     disclaimer = " If you are not the addressee of this mail, that is, delete all that it will have"
     ham = [replace(mail, text=mail.text[:40] + disclaimer) for mail in mails("ham", 150, seed=2)]
     model = Classifier.train(mails("ham", 300) + ham + mails("spam", 200, "en"))
@@ -82,15 +152,17 @@ def test_personal_mail_says_nothing_of_mail_with_links():
 
 
 def test_other_languages_may_be_a_sign_of_spam(caplog):
-    model = Classifier.train(mails("ham", 300) + mails("spam", 200, "it"))
-    assert flagged(model, mails("spam", 100, "it", seed=1)) > 0.9
+    model = Classifier.train(mails("ham", 300) + mails("spam", 200, "ru"))
+    assert flagged(model, mails("spam", 100, "ru", seed=1)) > 0.9
     assert not caplog.text
 
 
-def test_backscatter_does_not_take_real_bounces_along():
-    traits = parse_mail(BOUNCE).traits[2:]
-    spam = mails("spam", 150) + mails("spam", 50, traits=traits, seed=2)
+@pytest.mark.parametrize("form", [BOUNCE, INVITATION], ids=["bounce", "invitation"])
+def test_spam_in_a_standard_form_does_not_take_the_real_ones_along(form):
+    traits = parse_mail(form).traits[2:]
+    spam = mails("spam", 150) + (forms := mails("spam", 50, traits=traits, seed=2))
     model = Classifier.train(mails("ham", 300) + spam)
+    assert flagged(model, forms) == 0
     verdicts = list(model.classify_many(mails("new", 100, traits=traits)))
     assert all(verdict.label == "spam" and not verdict.sure for verdict in verdicts)
     assert flagged(model, mails("spam", 100, seed=1)) > 0.9

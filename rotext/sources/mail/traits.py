@@ -18,6 +18,7 @@ from rotext.sources.mail.relays import RELAY, relay_traits, without_id_and_time,
 
 SENDER, DOMAIN, LIST, LINK = "from:", "from-domain:", "list:", "link:"
 BOUNCE = "attachment-type:message/delivery-status"
+INVITATION = "attachment-type:text/calendar"
 NAMING_KINDS = (SENDER, DOMAIN, "from-name:", LIST, "attachment:", LINK)
 """The features that name where one mail comes from, or what it brings."""
 DELIVERY_KINDS = (RELAY, "relay-net:", "relay-word:", "origin:", "to:", "to-domain:")
