@@ -9,6 +9,7 @@ from rotext.bayes.units import Units
 # A word stands for its letter pieces too.
 _PORTIONS_A_WORD = 5
 _SHARE_OF_A_NEW_SOURCE = 0.2
+_LEAST_FOCUS_OF_A_TEXT, _PAIRS_OF_ONE_WORD = 50.0, 3
 _MOST_FOCUS, _SURPRISE, _FEW_PAIRS = 300.0, 0.5, 6
 
 
@@ -27,9 +28,15 @@ def focus(units: Units, portions: Indices, wrong_by: float) -> float:
     The more a label surprises the model, the more. Else a few newsletters marked as spam would
     take good mail with them.
     """
+    pairs = portions[units.are(Kind.PAIR)].sum()
     # A few may be only a date or a number, which a near copy would not share.
-    plenty = np.clip(portions[units.are(Kind.PAIR)].sum() / _FEW_PAIRS - 1, 0, 1)
-    return float(_MOST_FOCUS ** (plenty * np.clip(wrong_by / _SURPRISE, 0, 1)))
+    plenty = np.clip(pairs / _FEW_PAIRS - 1, 0, 1)
+    by_surprise = float(_MOST_FOCUS ** (plenty * np.clip(wrong_by / _SURPRISE, 0, 1)))
+    is_a_filled_form = wrong_by >= _SURPRISE and pairs <= _PAIRS_OF_ONE_WORD
+    if is_a_filled_form or units.are(Kind.TRAIT).any():
+        return by_surprise
+    # A bare text is often short, and its mistake would be blamed on a few common words.
+    return max(by_surprise, _LEAST_FOCUS_OF_A_TEXT)
 
 
 def _are_rare(units: Units, squares: Floats) -> Mask:
