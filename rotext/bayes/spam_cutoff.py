@@ -8,6 +8,7 @@ Confidences = NDArray[np.float32]
 # Half of the 0.2% that a sure spam may cost, so that new mail stays under it too.
 _HAM_LOST = 0.001
 _SPAM_DOUBT = 0.01
+USUAL_CUTOFF = 1 - _SPAM_DOUBT
 _ENOUGH_HAM = 100
 _MANY_MISFILED = 3
 # How far good mail reaches into the spam: at least, and for each share of mistakes.

@@ -84,6 +84,8 @@ def explain(
     result = options.model_or_starter(model).explain(items[0], label)
     for kind in result.gaps:
         note(gap_note(kind))
+    if result.has_a_good_sender:
+        note("this is no sure spam, as all that was learned from its sender is good mail")
     if format is Format.table:
         verdicts.print_explanation(result, top)
     elif format is Format.csv:

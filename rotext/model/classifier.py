@@ -173,8 +173,8 @@ class Classifier:
             "spam_label": self.spam_label,
             "features": len(fit.method.keys) if fit else 0,
             "sure_above": self.sure_above,
-            "spam_sure_above": dict(self._scorer().gap_cutoffs) if fit else {},
-            "coverage": fit.method.calibration.coverage(self._scorer().cutoffs) if fit else 0,
+            "spam_sure_above": dict(self._scorer().sure.gap_cutoffs) if fit else {},
+            "coverage": fit.method.calibration.coverage(self._scorer().sure.cutoffs) if fit else 0,
             "scoring_only": not self.has_ledger,
             "unfitted_changes": self._keeper.unfitted(),
             "refit_due": self.refit_due,
@@ -194,13 +194,13 @@ class Classifier:
     @property
     def sure_above(self) -> dict[str, float]:
         """The calibrated probability above which each label is sure; 1 if it never is."""
-        cutoffs = self._scorer().cutoffs.tolist() if self.labels else []
+        cutoffs = self._scorer().sure.cutoffs.tolist() if self.labels else []
         return dict(zip(self.labels, cutoffs, strict=True))
 
     @property
     def gaps(self) -> list[str]:
         """The kinds, such as "in English", of which it has seen much spam and little good mail."""
-        return self._scorer().gaps() if self._has_gaps else []
+        return self._scorer().sure.gaps() if self._has_gaps else []
 
     @property
     def settings(self) -> Settings:

@@ -11,8 +11,10 @@ from rotext.bayes.gated import Gated
 from rotext.bayes.table import Method
 from rotext.model.gaps import Gaps
 from rotext.model.glossary import Glossary
-from rotext.model.ledger import Example, batched_bags
+from rotext.model.known_spam import KnownSpam
+from rotext.model.ledger import Example, spam_and_rest, unpacked
 from rotext.model.reader import Reader, trait_form
+from rotext.model.senders import GoodSenders
 from rotext.model.settings import Settings
 from rotext.progress import working
 from rotext.sources.labels import spam_among
@@ -27,7 +29,9 @@ class Fit:
     labels: tuple[str, ...]
     method: Method | Gated
     glossary: Glossary
-    gaps: Gaps | None
+    gaps: Gaps | None = None
+    senders: GoodSenders | None = None
+    known_spam: KnownSpam | None = None
 
     @classmethod
     def train(
@@ -47,10 +51,15 @@ class Fit:
         meanings = reader.meanings.new
         if censor:
             meanings = {form: meanings[form] for form in filter(censor.may_name, meanings)}
-        gaps = Gaps.among(ordered, spam, reader.forms) if spam else None
-        if gaps and censor:
-            gaps = replace(gaps, known=None)
-        return cls(tuple(labels), method, Glossary().extended(meanings), gaps)
+        fit = cls(tuple(labels), method, Glossary().extended(meanings))
+        if not spam:
+            return fit
+        spams, hams = spam_and_rest(ordered, spam)
+        fit = replace(fit, gaps=Gaps.among(spams, hams, reader.forms))
+        if censor:
+            return fit
+        known_spam = KnownSpam.among(spams, reader.forms)
+        return replace(fit, senders=GoodSenders.among(spams, hams), known_spam=known_spam)
 
     def learn(self, example: Example, settings: Settings) -> Self:
         fit = self
@@ -64,15 +73,23 @@ class Fit:
         sources = tuple(map(trait_form, [SENDER] if is_spam else [SENDER, LIST]))
         is_source = np.array([form.startswith(sources) for form in bags.forms])
         method = fit.method.learn(bags, fit.labels.index(example.label), is_source)
-        gaps = self.gaps.with_spam(bags) if self.gaps and is_spam else self.gaps
-        if method is self.method and gaps is self.gaps:
-            return self
-        return type(self)(fit.labels, method, self.glossary.extended(reader.meanings.new), gaps)
+        if is_spam:
+            fit = replace(
+                fit,
+                gaps=fit.gaps and fit.gaps.opened_by(bags),
+                senders=fit.senders and fit.senders.without([example]),
+                known_spam=fit.known_spam and fit.known_spam.extended([example], reader.forms),
+            )
+        elif method is self.method:
+            return self  # Its sender can wait for a refit.
+        elif fit.senders:
+            fit = replace(fit, senders=fit.senders.extended([example]))
+        return replace(fit, method=method, glossary=self.glossary.extended(reader.meanings.new))
 
     def unlearn(self, examples: Iterable[Example], label: str, settings: Settings) -> Self:
         method, forms = self.method, Reader(settings, self.glossary).forms
-        for batch in batched_bags(examples):
-            method = method.unlearn(Bags.unpack(forms, batch), self.labels.index(label))
+        for bags in unpacked(examples, forms):
+            method = method.unlearn(bags, self.labels.index(label))
         return self if method is self.method else replace(self, method=method)
 
     def without_label(self, label: str) -> Self:

@@ -4,7 +4,7 @@ If the only English that a model saw was spam, it takes English for a sign of sp
 example says otherwise. So such a kind gets the cutoff that a model of that kind alone would need.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Self
@@ -15,14 +15,11 @@ from rotext.bayes.arrays import Floats, Mask
 from rotext.bayes.bags import Bags
 from rotext.bayes.forms import Forms
 from rotext.bayes.spam_cutoff import lowest_cutoff
-from rotext.model.copies import Originals
-from rotext.model.ledger import Example, batched_bags, spam_and_rest
+from rotext.model.ledger import Example, unpacked
 from rotext.model.mail_kinds import KINDS, LANGUAGES, Home, count_kinds, kinds_in
 
 _IS_A_LANGUAGE = np.isin(KINDS, LANGUAGES)
 _HAS_A_LINK = np.isin(KINDS, ["with a link"])
-# Good mail of these kinds is written by the same programs, and is a near copy of the spam.
-_IS_A_FORM = np.isin(KINDS, ["with a bounce", "with an invitation"])
 # How many times commoner in spam. Links are twice as common there in an ordinary mailbox too.
 _LOPSIDED = np.select([_IS_A_LANGUAGE, _HAS_A_LINK], [1.5, 4], 2)
 _NOTABLE_SHARE, _LEAST_SHARE = 0.05, 1e-6
@@ -35,18 +32,12 @@ class Gaps:
     shares: Floats
     """How much of the spam is of each kind. A gap opens with the first."""
     home: Home
-    known: Originals | None
-    """The spam in the gaps, whose near copies need no higher cutoff."""
 
     @classmethod
-    def among(cls, examples: Sequence[Example], spam: str, forms: Forms) -> Self:
-        def unpacked(some: Sequence[Example]) -> Iterator[Bags]:
-            return (Bags.unpack(forms, batch) for batch in batched_bags(some))
-
-        spams, hams = spam_and_rest(examples, spam)
+    def among(cls, spams: Sequence[Example], hams: Sequence[Example], forms: Forms) -> Self:
         home = Home.of(hams, spams)
         spam_signs, ham_signs = (
-            np.vstack(list(map(home.signs_of, unpacked(side)))) for side in (spams, hams)
+            np.vstack(list(map(home.signs_of, unpacked(side, forms)))) for side in (spams, hams)
         )
         bad, good = count_kinds(spam_signs).clip(1), count_kinds(ham_signs)
         # Only mail shows its links as features, so a bare text may have had one.
@@ -56,31 +47,15 @@ class Gaps:
         doubts = 1 - np.array(list(map(lowest_cutoff, bad, good, strict=True)))
         # A language is in every word, so it raises the odds of spam by all that it is worth.
         cutoffs = is_gap * (1 - doubts * np.where(_IS_A_LANGUAGE, rarity, 1))
-        kinds = kinds_in(spam_signs)
-        gaps = cls(cutoffs, kinds.mean(axis=0), home, Originals())
-        for bags in unpacked(list(compress(spams, (kinds & is_gap).any(axis=1)))):
-            gaps = gaps.with_spam(bags)
-        return gaps
+        return cls(cutoffs, kinds_in(spam_signs).mean(axis=0), home)
 
-    def with_spam(self, bags: Bags) -> Self:
-        """Itself, if none of these is in a gap."""
-        kinds = self._kinds(bags)
-        if not (in_gaps := kinds & (self.cutoffs > 0)).any():
-            return self
-        is_original = in_gaps.any(axis=1) & ~(kinds & _IS_A_FORM[: kinds.shape[1]]).any(axis=1)
-        return replace(
-            self,
-            shares=np.maximum(self.shares, _LEAST_SHARE * in_gaps.any(axis=0)),
-            known=self.known and self.known.extended(bags, is_original),
-        )
+    def opened_by(self, spam: Bags) -> Self:
+        shares = np.maximum(self.shares, _LEAST_SHARE * self._kinds(spam).any(axis=0))
+        return replace(self, shares=shares)
 
-    def hold_back(self, bags: Bags, spam_trust: Floats) -> Mask:
-        """Which documents are too little sure of being spam. Those with no trust are not asked."""
-        cutoffs = (self._kinds(bags) * self._open_cutoffs).max(axis=1)
-        is_held: Mask = (spam_trust > 0) & (spam_trust <= cutoffs)
-        if self.known and is_held.any():
-            is_held &= ~self.known.have_copies(bags, is_held)
-        return is_held
+    def cutoffs_for(self, bags: Bags) -> Floats:
+        cutoffs: Floats = (self._kinds(bags) * self._open_cutoffs).max(axis=1)
+        return cutoffs
 
     def above(self, cutoff: float) -> dict[str, float]:
         """The kinds that need more than the spam label's own cutoff."""

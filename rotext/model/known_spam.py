@@ -1,32 +1,55 @@
-"""Tells near copies of some documents, by MinHash of their words."""
+"""Tells near copies of the spam that a model has learned, by MinHash of their words.
 
-from dataclasses import dataclass, field
+A model that has seen little good mail is wary, but need not doubt a spam that it was shown.
+"""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from rotext.bayes.arrays import Keys, Mask, distinct, starts_a_run
 from rotext.bayes.bags import Bags
+from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Index, Kind, kinds_of, mix
+from rotext.model.ledger import Example, unpacked
 from rotext.model.mail_kinds import are_links
+from rotext.sources.mail.traits import BOUNCE, INVITATION
 
+_NEWEST = 2000
 # A band is the same for 95% of mails that share 95% of their words, and for 5% that share 70%.
 _BANDS, _HASHES_A_BAND = 4, 12
 _SEEDS = mix(np.arange(1, _BANDS * _HASHES_A_BAND + 1, dtype=np.uint64))
 
 
 @dataclass(frozen=True)
-class Originals:
-    keys: Keys = field(default_factory=lambda: np.empty(0, np.uint64))
+class KnownSpam:
+    keys: Keys
 
-    def extended(self, bags: Bags, chosen: Mask) -> Self:
-        keys = _fingerprints(bags, chosen).ravel()
-        return type(self)(distinct(np.append(self.keys, keys[keys > 0])))
+    @classmethod
+    def among(cls, spams: Sequence[Example], forms: Forms) -> Self:
+        now = time.time()
+        newest = sorted(spams, key=lambda spam: spam.day(now))[-_NEWEST:]
+        return cls(np.empty(0, np.uint64)).extended(newest, forms)
 
-    def have_copies(self, bags: Bags, chosen: Mask) -> Mask:
+    def extended(self, spams: Sequence[Example], forms: Forms) -> Self:
+        # Real bounces and invitations are written by the same programs, and are near copies too.
+        own = [spam for spam in spams if not any(map(spam.has_trait, (BOUNCE, INVITATION)))]
+        found = (_fingerprints(bags, np.ones(bags.size, bool)) for bags in unpacked(own, forms))
+        keys = distinct(np.concatenate([self.keys, *found], axis=None))
+        return type(self)(keys[keys > 0])
+
+    def copied_in(self, bags: Bags, chosen: Mask) -> Mask:
         is_copy = np.zeros(bags.size, bool)
-        is_copy[Index(self.keys).find(_fingerprints(bags, chosen).ravel())[0] // _BANDS] = True
+        is_copy[self._index.find(_fingerprints(bags, chosen).ravel())[0] // _BANDS] = True
         return is_copy
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.keys)
 
 
 def _fingerprints(bags: Bags, chosen: Mask) -> Keys:

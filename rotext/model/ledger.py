@@ -10,8 +10,8 @@ from xxhash import xxh3_128_digest
 
 from rotext.batching import batched_by_size
 from rotext.bayes.arrays import Indices
-from rotext.bayes.bags import Bag
-from rotext.bayes.forms import TRAIT
+from rotext.bayes.bags import Bag, Bags
+from rotext.bayes.forms import TRAIT, Forms
 from rotext.errors import InputError, quote_names
 from rotext.sources.mail.traits import SENDER
 
@@ -58,6 +58,10 @@ def spam_and_rest(examples: Sequence[Example], spam: str) -> tuple[list[Example]
 
 def batched_bags(examples: Iterable[Example]) -> Iterator[list[Bag]]:
     return batched_by_size((example.bag for example in examples), lambda bag: len(bag.forms))
+
+
+def unpacked(examples: Iterable[Example], forms: Forms) -> Iterator[Bags]:
+    return (Bags.unpack(forms, batch) for batch in batched_bags(examples))
 
 
 def first_copies(examples: Iterable[Example]) -> Indices:

@@ -48,3 +48,5 @@ class Explanation:
     """The text in order, each token as written with its word's share."""
     gaps: list[str]
     """For a spam that is not sure, its kinds of which the model has seen little good mail."""
+    has_a_good_sender: bool
+    """Whether it is a spam that cannot be sure, as the model has only good mail from its sender."""

@@ -16,7 +16,9 @@ from rotext.model.blobs import blobs_of, checksum_of, from_blobs
 from rotext.model.fit import Fit
 from rotext.model.gaps import Gaps
 from rotext.model.glossary import Glossary
+from rotext.model.known_spam import KnownSpam
 from rotext.model.ledger import Example
+from rotext.model.senders import GoodSenders
 from rotext.model.settings import Settings
 
 SCHEMA = """
@@ -34,6 +36,11 @@ CREATE TABLE ledger (
 CREATE INDEX ledger_by_label ON ledger (label, date);
 """
 _EXAMPLE = "digest, label, date, forms, counts, pairs"
+_OPTIONAL_PARTS = {
+    "gaps": Gaps | None,
+    "senders": GoodSenders | None,
+    "known_spam": KnownSpam | None,
+}
 _METHODS: dict[str, Any] = {"classic": Classic, "weighted": Weighted}
 
 
@@ -76,12 +83,12 @@ class Records:
             if checksum_of(state.labels, blobs) != state.revision:
                 raise ValueError("wrong checksum")
             kind = Gated if "method.spam" in blobs else _METHODS[state.settings.method]
-            parts = {"method": kind, "glossary": Glossary, "gaps": Gaps | None}
+            parts = {"method": kind, "glossary": Glossary, **_OPTIONAL_PARTS}
             return Fit(tuple(state.labels), *(from_blobs(parts[n], n, blobs) for n in parts))
 
     def set_fit(self, state: State, fit: Fit | None) -> None:
         """Also notes the fit's labels and revision in `state`, which the caller then stores."""
-        parts = {"method": fit.method, "glossary": fit.glossary, "gaps": fit.gaps} if fit else {}
+        parts = {n: getattr(fit, n) for n in ("method", "glossary", *_OPTIONAL_PARTS) if fit}
         blobs = dict(blob for name in parts if parts[name] for blob in blobs_of(parts[name], name))
         self._run("DELETE FROM arrays")
         self._run_many("INSERT INTO arrays VALUES (?, ?)", blobs.items())

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import NamedTuple
 
-import numpy as np
-
 from rotext.bayes.arrays import Floats, Mask
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import LN_10, softmax
@@ -21,6 +19,7 @@ from rotext.model.ledger import Example, batched_bags
 from rotext.model.prediction import Explanation, Prediction, Share
 from rotext.model.reader import Reader, trait_form
 from rotext.model.settings import Settings
+from rotext.model.sure import SureRule
 from rotext.sources.mail.message import Item, load
 
 
@@ -38,10 +37,7 @@ class Scorer:
 
     def __init__(self, fit: Fit, settings: Settings, spam_label: str | None = None) -> None:
         self.fit = fit
-        self._spam = fit.labels.index(spam_label) if spam_label in fit.labels else None
-        self.cutoffs = fit.method.cutoffs(self._spam, settings.min_precision)
-        gaps, spam = fit.gaps, self._spam
-        self.gap_cutoffs = gaps.above(self.cutoffs[spam]) if gaps and spam is not None else {}
+        self.sure = SureRule(fit, spam_label, settings.min_precision)
         self._spam_label = spam_label
         self._settings = settings
         self._lock = threading.Lock()
@@ -63,7 +59,7 @@ class Scorer:
         with self._caches():
             bags = self._reader.read(documents)
             scores = self._score(bags)
-            is_sure = self._are_sure(bags, scores)
+            is_sure = self.sure.applied(documents, bags, scores)
         ids, errors = [d.id for d in documents], [d.error for d in documents]
         return Assessment(ids, errors, scores.scores, is_sure)
 
@@ -99,18 +95,13 @@ class Scorer:
             best += scores.argmax(axis=1).tolist()
         return [self.fit.labels[number] for number in best]
 
-    def gaps(self, bags: Bags | None = None) -> list[str]:
-        """The kinds of these documents, or of the model's spam, that need more to be sure."""
-        common = self.fit.gaps.common_in(bags) if self.fit.gaps else []
-        return [kind for kind in common if kind in self.gap_cutoffs]
-
     def gaps_of(self, examples: Iterable[Example]) -> list[str]:
         """By the first batch of those that are spam."""
         spams = (each for each in examples if each.label == self._spam_label)
-        if not self.gap_cutoffs or not (batch := next(batched_bags(spams), None)):
+        if not self.sure.gap_cutoffs or not (batch := next(batched_bags(spams), None)):
             return []
         with self._caches():
-            return self.gaps(Bags.unpack(self._reader.forms, batch))
+            return self.sure.gaps(Bags.unpack(self._reader.forms, batch))
 
     def explain(self, document: Document, label: str | None) -> Explanation:
         prediction = self.predict(document)
@@ -138,6 +129,7 @@ class Scorer:
         ]
         traits = {trait_form(trait): trait for trait in document.traits}
         shares += [Share(trait, "", share_of[form], 1, "header") for form, trait in traits.items()]
+        is_unsure_spam = prediction.label == self._spam_label and not prediction.sure
         return Explanation(
             prediction,
             label,
@@ -148,7 +140,8 @@ class Scorer:
                 key=lambda share: -abs(share.share),
             ),
             [(written, share_of[form]) for written, form in tokens],
-            self.gaps(bags) if prediction.label == self._spam_label and not prediction.sure else [],
+            self.sure.gaps(bags) if is_unsure_spam else [],
+            bool(is_unsure_spam and self.fit.senders and self.fit.senders.sent([document])),
         )
 
     @contextmanager
@@ -166,14 +159,6 @@ class Scorer:
         if self._reader.is_full:
             self._forget_words()
         return scores
-
-    def _are_sure(self, bags: Bags, scores: Scores) -> Mask:
-        best = scores.scores.argmax(axis=1)
-        trust = scores.trust[np.arange(len(best)), best]
-        is_sure: Mask = scores.knows_a_word & (trust > self.cutoffs[best])
-        if self.gap_cutoffs and self.fit.gaps and (is_spam := is_sure & (best == self._spam)).any():
-            is_sure &= ~self.fit.gaps.hold_back(bags, trust * is_spam)
-        return is_sure
 
     def _forget_words(self) -> None:
         self._reader = Reader(self._settings, self.fit.glossary)

@@ -16,7 +16,7 @@ from rotext.model.leaks.banners import without_banner
 from rotext.model.leaks.headers import leak_among
 from rotext.model.leaks.latest import by_age
 from rotext.model.leaks.stamps import without_stamps
-from rotext.model.ledger import Example, batched_bags, first_copies
+from rotext.model.ledger import Example, first_copies, unpacked
 from rotext.model.settings import Settings
 from rotext.model.sharing import Censor
 
@@ -41,7 +41,7 @@ def train_method(
 
     def fitted(some: Sequence[Example]) -> Method | Gated:
         def batches() -> Iterator[Bags]:
-            bags: Iterator[Bags] = (Bags.unpack(forms, batch) for batch in batched_bags(some))
+            bags = unpacked(some, forms)
             if is_leak:
                 bags = without_forms(bags, is_leak)
             return without_forms(bags, censor.is_private) if censor else bags

@@ -60,6 +60,36 @@ def test_a_correction_does_not_hang_on_the_one_new_word(mails, no_quick_refits):
     assert model.classify(notice(62342)).label == "spam"
 
 
+def test_a_run_of_narrow_mistakes_does_not_turn_other_texts(mails, no_quick_refits):
+    texts = [(" ".join(mail.text.split()[2:32]), mail.label) for mail in mails]
+    model, tested = Classifier.train(texts[::3]), [text for text, _ in texts[1::3]]
+    doubted = [t for t, _ in texts[2::3] if 0.5 < model.classify(t).probabilities["spam"] < 0.9]
+
+    def taken_for_ham(some):
+        return sum(verdict.label == "ham" for verdict in model.classify_many(some))
+
+    before = taken_for_ham(tested)
+    for text in doubted[:25]:
+        model.learn(text, "ham")
+    assert taken_for_ham(doubted[:25]) == 25
+    assert taken_for_ham(tested) <= before + 0.1 * len(tested)
+
+
+def test_a_wary_model_still_flags_the_spam_that_it_was_shown(mails):
+    ham, spam = ([mail for mail in mails if mail.label == label] for label in ("ham", "spam"))
+    data = ham[::15] + spam[::4]
+
+    def flagged(model):
+        copies = (replace(mail, text=f"Ana, {mail.text}") for mail in spam[::4])
+        verdicts = list(model.classify_many(copies))
+        return sum(verdict.sure for verdict in verdicts) / len(verdicts)
+
+    model = Classifier.train(data)
+    assert model.sure_above["spam"] > 0.999
+    assert flagged(model) > 0.6
+    assert flagged(Classifier.train(data, min_precision=0.999)) == 0
+
+
 def test_a_text_whose_words_tell_nothing_can_be_corrected(no_quick_refits):
     examples = [("da bun", "x"), ("bun da", "x"), ("da rea", "y"), ("rea da", "y")]
     for label in "xy":

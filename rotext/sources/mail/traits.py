@@ -23,6 +23,8 @@ NAMING_KINDS = (SENDER, DOMAIN, "from-name:", LIST, "attachment:", LINK)
 """The features that name where one mail comes from, or what it brings."""
 DELIVERY_KINDS = (RELAY, "relay-net:", "relay-word:", "origin:", "to:", "to-domain:")
 """Those that may tell only which account a mail came to."""
+SENDING_KINDS = ("mailer-fields:", "own-site:id", "own-site:relay", "to-self:")
+"""Those that tell how a sender's mail is usually sent."""
 PERSONAL_KINDS = (SENDER, "from-name:", "to:", "attachment:", "origin:", "relay-word:")
 """The features that may name a person, which a shared model must not hold."""
 
