@@ -15,6 +15,7 @@ from rotext.bayes.train_weighted import train_weighted
 from rotext.model.leaks.banners import without_banner
 from rotext.model.leaks.headers import leak_among
 from rotext.model.leaks.latest import by_age
+from rotext.model.leaks.marks import export_marks
 from rotext.model.leaks.stamps import without_stamps
 from rotext.model.ledger import Example, first_copies, unpacked
 from rotext.model.settings import Settings
@@ -35,7 +36,7 @@ def train_method(
     leaders = leaders_of(first_copies(examples), truths)
     least = censor.fewest_sources if censor else 1
     ages = by_age(examples)
-    is_leak = leak_among(examples, spam, ages)
+    is_leak, marks = leak_among(examples, spam, ages), export_marks(examples)
     # Spam is purged and mail is kept, so a mailbox does not show how much of each comes.
     is_sample = not spam
 
@@ -44,6 +45,8 @@ def train_method(
             bags = unpacked(some, forms)
             if is_leak:
                 bags = without_forms(bags, is_leak)
+            if marks:
+                bags = without_forms(bags, marks.__contains__)
             return without_forms(bags, censor.is_private) if censor else bags
 
         if settings.method == "classic":
