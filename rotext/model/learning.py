@@ -76,6 +76,11 @@ class Keeper:
             self.refit(corrections)
         elif changes.unchanged < len(examples):
             self._refit_if_quick(corrections)
+        if changes.unchanged and len(examples) <= _FEW:
+            again = self._teach_again([each for each in examples if each.digest not in new])
+            return changes._replace(
+                learned=changes.learned + again, unchanged=changes.unchanged - again
+            )
         return changes
 
     def forget(self, digests: Collection[bytes]) -> Changes:
@@ -126,9 +131,10 @@ class Keeper:
             before = self.current[0]
             examples, last_id = self.ledger()
             fit = Fit.train(examples, before.settings)
-            if fit and insist_on and before.settings.method == "weighted":
-                corrections = [example for example in examples if example.digest in insist_on]
-                fit = _insisting(fit, corrections, before.settings)
+            # A refit may outvote the very correction that set it off.
+            corrections = [example for example in examples if example.digest in insist_on]
+            for example in _mistaken(fit, corrections, before.settings):
+                fit = fit and fit.learn(example, before.settings)
             with self._editing() as edit:
                 state = edit.state
                 if (state.origin, state.refits) != (before.origin, before.refits):
@@ -182,6 +188,16 @@ class Keeper:
                     for example in news.values():
                         edit.fit = edit.fit.learn(example, edit.state.settings)
         return Changes(learned=entered - moved, moved=moved, unchanged=len(examples) - entered)
+
+    def _teach_again(self, known: Sequence[Example]) -> int:
+        """Takes a step for each that the ledger has right, and the fit wrong. Returns how many."""
+        with self._editing() as edit:
+            labels = Spellings(edit.state.labels)
+            spelt = [example._replace(label=labels[example.label]) for example in known]
+            mistaken = _mistaken(edit.fit, spelt, edit.state.settings)
+            for example in mistaken:
+                edit.fit = edit.fit and edit.fit.learn(example, edit.state.settings)
+        return len(mistaken)
 
     def _refit_if_quick(self, insist_on: Collection[bytes] = ()) -> None:
         with self.store.transaction() as records:
@@ -251,10 +267,9 @@ def _withdraw(edit: _Edit, digests: Iterable[bytes]) -> int:
     return sum(map(len, by_label.values()))
 
 
-def _insisting(fit: Fit, corrections: list[Example], settings: Settings) -> Fit:
-    """A refit may outvote the very correction that set it off; that one gets its step again."""
-    best = Scorer(fit, settings).best_labels(corrections)
-    for example, label in zip(corrections, best, strict=True):
-        if label != example.label:
-            fit = fit.learn(example, settings)
-    return fit
+def _mistaken(fit: Fit | None, learned: Sequence[Example], settings: Settings) -> list[Example]:
+    """Those that a step can mend. Under `classic` it would count them twice."""
+    if not fit or not learned or settings.method != "weighted":
+        return []
+    best = Scorer(fit, settings).best_labels(learned)
+    return [each for each, label in zip(learned, best, strict=True) if label != each.label]

@@ -397,3 +397,15 @@ def test_a_refit_does_not_undo_a_training_on_the_same_data(model_file, mails, mo
     during_the_next_fit(monkeypatch, lambda: again.save(model_file, overwrite=True))
     model.refit()
     assert scores(Classifier.load(model_file), [MAIL]) == scores(again, [MAIL])
+
+
+def test_a_known_example_that_is_mistaken_can_be_corrected(mails):
+    spam = next(mail for mail in mails if mail.label == "spam")
+    twins = [replace(spam, text=f"{spam.text} {word}") for word in ("unu", "doi", "trei", "patru")]
+    wanted = replace(spam, text=f"{spam.text} Semnat de sora ta, Ilinca", label="ham")
+    model = Classifier.train([*mails, *twins, wanted])
+    assert model.classify(wanted).label == "spam"
+    assert model.learn(wanted, "HAM") == Changes(learned=1)
+    assert model.classify(wanted).label == "ham"
+    assert model.learn(wanted, "ham") == Changes(unchanged=1)
+    assert sum(model.info()["labels"].values()) == len(mails) + 5
