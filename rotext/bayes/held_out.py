@@ -49,7 +49,9 @@ class HeldOut:
         """The probability above which each label is sure; 1 if it never is."""
         cutoffs = np.full(labels, SURE)
         if min_precision is not None:
-            cutoffs[:] = [self._precise_from(label, min_precision) for label in range(labels)]
+            precise = [self._precise_from(label, min_precision) for label in range(labels)]
+            # Many easy verdicts would else make up for some that are a toss of a coin.
+            cutoffs[:] = np.maximum(precise, min(SURE, min_precision))
         sizes = np.bincount(self.truths, minlength=labels)
         cutoffs[np.minimum(sizes, sizes.sum() - sizes) < _FEWEST_FOR_SURE] = 1
         if spam is not None:

@@ -15,6 +15,7 @@ from rotext.evaluation.wording import listed
 from rotext.model.classifier import Classifier
 from rotext.model.given import Data
 from rotext.model.ledger import check_labels
+from rotext.sources.labels import joined_labels_note
 
 log = logging.getLogger(__name__)
 
@@ -109,6 +110,7 @@ class Experiment:
             )
         notes += caveats.of_copies(dataset, made, plan)
         notes += caveats.of_labels(unknown, set.union(*learned) - set(tested))
+        notes += filter(None, [joined_labels_note(dataset.labels)])
         for note in notes:
             log.warning("%s", note)
         return cls(plan, dataset, made, overlap, unknown, notes)

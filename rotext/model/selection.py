@@ -13,12 +13,13 @@ from rotext.model.ledger import Example, check_labels, refuse_too_many
 from rotext.model.packing import as_examples
 from rotext.model.settings import Settings
 from rotext.progress import track
-from rotext.sources.labels import Spellings, spam_among
+from rotext.sources.labels import Spellings, joined_labels_note, spam_among
 from rotext.sources.mail.message import Item
 
 log = logging.getLogger(__name__)
 
 _NAMED_CONFLICTS = 3
+_CLEAR_MAJORITY = 0.9
 # For each label. With fewer, one example is nothing odd.
 _USUAL_EXAMPLES = 10
 
@@ -39,6 +40,8 @@ def select_examples(
     lone = sorted(label for label, count in labels.items() if count == 1)
     if lone and len(examples) > _USUAL_EXAMPLES * len(labels):
         log.warning("labels with one example, which may be mistyped: %s", quote_names(lone))
+    if note := joined_labels_note(labels):
+        log.warning("%s", note)
     if settings.method == "weighted" and (bare := headerless_labels(examples)):
         log.warning(
             "headers are not used, as the examples of %s lack them or their relays; "
@@ -71,20 +74,20 @@ def each_once(
 ) -> list[Example]:
     """Two labels are a contradiction, unless they are folders of an account."""
     firsts: dict[bytes, Example] = {}
-    labels_of = defaultdict[bytes, list[str]](list)
+    labels_of = defaultdict[bytes, Counter[str]](Counter)
     for example in examples:
         firsts.setdefault(example.digest, example)
-        if example.digest in names and example.label not in labels_of[example.digest]:
-            labels_of[example.digest].append(example.label)
-    disputes = {digest: labels for digest, labels in labels_of.items() if len(labels) > 1}
+        if example.digest in names:
+            labels_of[example.digest][example.label] += 1
+    disputes = {digest: list(labels) for digest, labels in labels_of.items() if len(labels) > 1}
     if repeats := len(examples) - len(firsts) - sum(len(each) - 1 for each in disputes.values()):
         log.warning("examples that repeat an earlier one and count once: %d", repeats)
 
     home = homes(disputes, inbox, spam) if inbox else {}
     conflicts = []
     for digest, labels in disputes.items():
-        if digest in home:
-            firsts[digest] = firsts[digest]._replace(label=home[digest])
+        if label := home.get(digest) or _nearly_always(labels_of[digest]):
+            firsts[digest] = firsts[digest]._replace(label=label)
         else:
             del firsts[digest]
             conflicts.append(f"{names[digest]} ({quote_names(labels, _NAMED_CONFLICTS)})")
@@ -101,6 +104,12 @@ def each_once(
             ", ..." if len(conflicts) > _NAMED_CONFLICTS else "",
         )
     return list(firsts.values())
+
+
+def _nearly_always(labels: Counter[str]) -> str | None:
+    """One slip must not take a much repeated text out."""
+    [(label, count)] = labels.most_common(1)
+    return label if count >= _CLEAR_MAJORITY * labels.total() else None
 
 
 def _name(item: Item) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from rotext.document import AccountLabel, SpamLabel
+from rotext.errors import quote_names
 from rotext.romanian import fold
 
 SPAM_NAMES = (
@@ -23,6 +24,7 @@ _DASH = re.compile(r"(?<=[^\W\d])[-–—](?=[^\W\d]{4})")
 # Excel's plain CSV writes a question mark for ș and ț.
 _LOST_LETTERS = ({"?", "s"}, {"?", "t"})
 _MOST_COMPARED = 200
+_JOINT = re.compile(r"(?<!\d)[,;|+]")
 
 
 def label_key(label: str) -> str:
@@ -47,6 +49,19 @@ def among(labels: Iterable[str], names: Iterable[str]) -> list[str]:
 def spam_among(labels: Iterable[str], chosen: str | None) -> str | None:
     """A model's spam label: the one that was chosen or, if none was, one that is named so."""
     return next(iter(among(labels, [chosen] if chosen else SPAM_NAMES)), None)
+
+
+def joined_labels_note(labels: Collection[str]) -> str | None:
+    """A cell such as `furie, frică` is one more label, which is seldom what was meant."""
+    keys = set(map(label_key, labels))
+    parts = {label: _JOINT.split(label_key(label)) for label in sorted(labels)}
+    joined = [label for label, own in parts.items() if len(own) > 1 and keys.issuperset(own)]
+    if not joined:
+        return None
+    return (
+        f"labels that join others, and count as labels of their own: {quote_names(joined, 3)}; "
+        "give each example one label, or train a model for each"
+    )
 
 
 @lru_cache

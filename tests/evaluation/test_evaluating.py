@@ -1,4 +1,5 @@
 import json
+import random
 from dataclasses import replace
 
 import pytest
@@ -100,7 +101,7 @@ def test_a_precision_costs_coverage_or_cannot_be_promised(mails, model_file, cap
     assert modest.coverage > high.coverage > 0
     assert not modest.never
     default = rotext.evaluate(mails).sure
-    assert modest.default_coverage == high.default_coverage == default.coverage != high.coverage
+    assert modest.default_coverage == high.default_coverage == default.coverage != modest.coverage
     impossible = rotext.evaluate(mails[::9], model=model_file, min_precision=0.9999).sure
     assert (impossible.coverage, impossible.precision) == (0, None)
     assert "too small or too mixed to promise a precision of 0.9999 for ham, spam" in caplog.text
@@ -210,3 +211,25 @@ def test_a_mark_may_be_what_tells_labels_apart():
     words = ["vii", "pleci", "dormi", "scrii", "citești", "mănânci", "alergi", "cânți"]
     result = rotext.evaluate([(word + mark, mark) for word in words for mark in "?!"], folds=2)
     assert (result.accuracy, result.notes) == (1, [])
+
+
+def test_rows_that_differ_only_in_a_number_do_not_vouch_for_each_other(mails):
+    chance = random.Random(0)
+    texts = [(" ".join(mail.text.split()[3:15]), chance.choice("ab")) for mail in mails[::3]]
+    rows = [(f"#{chance.randrange(10**6)} {text}", label) for text, label in texts * 3]
+    result = rotext.evaluate(rows)
+    assert result.accuracy < 0.65
+    assert result.sure.coverage < 0.05
+
+
+def test_a_form_with_many_numbers_is_still_tested():
+    rows = [(f"{text} {n}", text) for text in ("factura", "coletul") for n in range(200)]
+    result = rotext.evaluate(rows)
+    assert (result.examples, result.accuracy, result.sure.coverage) == (80, 1, 1)
+
+
+@pytest.mark.parametrize("precision", [0.6, 0.8, 0.95])
+def test_a_precision_makes_no_coin_toss_sure(mails, precision):
+    renamed = [replace(mail, label=mail.label[:2]) for mail in mails]
+    model = rotext.Classifier.train(renamed, min_precision=precision)
+    assert min(model.sure_above.values()) == min(precision, 0.9)

@@ -125,3 +125,21 @@ def test_swapped_texts_and_labels_are_named_briefly(mails, caplog):
 def test_a_label_that_is_no_string_is_named():
     with pytest.raises(UsageError, match="the label 1 is not a string"):
         Classifier.train([("bun", 1), ("rău", 0)])
+
+
+@pytest.mark.parametrize(("copies", "kept"), [(9, 2), (8, 1)])
+def test_one_slip_does_not_take_a_much_repeated_text_out(copies, kept):
+    data = [("rău", "neg"), ("bun", "pos"), ("Nimic", "neg"), *[("Nimic", "pos")] * copies]
+    assert Classifier.train(data).info()["labels"] == {"neg": 1, "pos": kept}
+
+
+@pytest.mark.parametrize(
+    ("label", "is_noted"),
+    [("Furie, frica", True), ("frică|furie", True), ("furie, alta", False), ("1,5", False)],
+)
+def test_a_cell_with_two_labels_is_noted(label, is_noted, caplog):
+    labels = ["furie", "frică", "1", "5", label]
+    data = [(f"text {'abcde'[n % 5]} {'xyzw'[n % 4]}", labels[n % 5]) for n in range(20)]
+    Classifier.train(data)
+    assert ("labels that join others" in caplog.text) is is_noted
+    assert any("join others" in note for note in evaluate(data).notes) is is_noted
