@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats, Mask, distinct, distinct_by_document
+from rotext.bayes.arrays import Floats, distinct, distinct_by_document
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import softmax
 from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Kind, kinds_of
-from rotext.bayes.table import Method, Rows, Scores, Shares, sum_by
+from rotext.bayes.table import Lesson, Method, Rows, Scores, Shares, sum_by
 
 
 def log_ratios(counts: Rows, totals: Floats) -> Floats:
@@ -75,8 +75,8 @@ class Classic(Method):
         table = np.delete(self.table, label, axis=1)
         return replace(self, table=table, calibration=self.calibration.without_label(label))
 
-    def learn(self, bags: Bags, label: int, is_source: Mask) -> Self:
-        return self._counted(bags, label, 1)
+    def learn(self, lesson: Lesson, label: int) -> Self:
+        return self._counted(lesson.bags, label, 1)
 
     def unlearn(self, bags: Bags, label: int) -> Self:
         return self._counted(bags, label, -1)

@@ -9,12 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats, Keys, Mask, distinct
+from rotext.bayes.arrays import Floats, Keys, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import LN_10, softmax
 from rotext.bayes.forms import MARKERS
 from rotext.bayes.held_out import HeldOut
-from rotext.bayes.table import Scores, Shares
+from rotext.bayes.table import Lesson, Scores, Shares
 from rotext.bayes.weighted import MARGINS, Weighted
 
 HAM, SPAM = 0, 1
@@ -71,17 +71,17 @@ class Gated:
         spam = self.spam - (label < self.spam)
         return type(self)(self.gate, whole, spam, self.calibration.without_label(label))
 
-    def learn(self, bags: Bags, label: int, is_source: Mask) -> Self:
+    def learn(self, lesson: Lesson, label: int) -> Self:
         """Ham may win the gate, and still lose to spam once it is shared out."""
         for margin in MARGINS:
-            gate = self.gate.learn(bags, SPAM if label == self.spam else HAM, is_source, margin)
+            gate = self.gate.learn(lesson, SPAM if label == self.spam else HAM, margin)
             whole = (
                 self.whole
                 if label == self.spam
-                else self.whole.learn(bags, label, is_source, margin)
+                else self.whole.learn(lesson._replace(filters_mail=False), label, margin)
             )
             learned = replace(self, gate=gate, whole=whole)
-            if learned.score(bags).scores.argmax() == label:
+            if learned.score(lesson.bags).scores.argmax() == label:
                 break
         return self if gate is self.gate and whole is self.whole else learned
 

@@ -9,8 +9,9 @@ from rotext.bayes.units import Units
 # A word stands for its letter pieces too.
 _PORTIONS_A_WORD = 5
 _SHARE_OF_A_NEW_SOURCE = 0.2
-_LEAST_FOCUS_OF_A_TEXT, _PAIRS_OF_ONE_WORD = 50.0, 3
-_MOST_FOCUS, _SURPRISE, _FEW_PAIRS = 300.0, 0.5, 6
+# With less, a run of mistakes is blamed on a few common words. But spam does come in runs.
+_LEAST_FOCUS, _LEAST_FOCUS_OF_A_FILTER, _MOST_FOCUS = 50.0, 3.0, 300.0
+_SURPRISE, _PAIRS_OF_ONE_WORD, _FEW_PAIRS = 0.5, 3, 6
 
 
 def portions_of(units: Units, squares: Floats, is_source: Mask, is_unshared: Mask) -> Indices:
@@ -22,21 +23,19 @@ def portions_of(units: Units, squares: Floats, is_source: Mask, is_unshared: Mas
     return portions
 
 
-def focus(units: Units, portions: Indices, wrong_by: float) -> float:
+def focus(units: Units, portions: Indices, wrong_by: float, filters_mail: bool) -> float:
     """How much more a portion takes than a pair that was seen once.
 
     The more a label surprises the model, the more. Else a few newsletters marked as spam would
     take good mail with them.
     """
-    pairs = portions[units.are(Kind.PAIR)].sum()
+    pairs, surprise = portions[units.are(Kind.PAIR)].sum(), np.clip(wrong_by / _SURPRISE, 0, 1)
     # A few may be only a date or a number, which a near copy would not share.
+    if surprise == 1 and pairs <= _PAIRS_OF_ONE_WORD:
+        return 1.0
     plenty = np.clip(pairs / _FEW_PAIRS - 1, 0, 1)
-    by_surprise = float(_MOST_FOCUS ** (plenty * np.clip(wrong_by / _SURPRISE, 0, 1)))
-    is_a_filled_form = wrong_by >= _SURPRISE and pairs <= _PAIRS_OF_ONE_WORD
-    if is_a_filled_form or units.are(Kind.TRAIT).any():
-        return by_surprise
-    # A bare text is often short, and its mistake would be blamed on a few common words.
-    return max(by_surprise, _LEAST_FOCUS_OF_A_TEXT)
+    least = _LEAST_FOCUS_OF_A_FILTER if filters_mail else _LEAST_FOCUS
+    return float(max(least, _MOST_FOCUS ** (plenty * surprise)))
 
 
 def _are_rare(units: Units, squares: Floats) -> Mask:

@@ -26,6 +26,16 @@ class Scores(NamedTuple):
     knows_a_word: Mask
 
 
+class Lesson(NamedTuple):
+    """A document to learn, alone in its bags and with `Forms` of its own."""
+
+    bags: Bags
+    is_source: Mask
+    """Which of its forms say where a mail comes from."""
+    filters_mail: bool
+    """Whether it is a mail, and the method tells spam from the rest."""
+
+
 class Shares(NamedTuple):
     """One document's scores, taken apart."""
 
@@ -67,11 +77,8 @@ class Method(ABC):
         """For a model of three labels or more."""
 
     @abstractmethod
-    def learn(self, bags: Bags, label: int, is_source: Mask) -> Self:
-        """After one more example. `bags` holds it alone, with `Forms` of its own.
-
-        `is_source` marks those that say where a mail comes from.
-        """
+    def learn(self, lesson: Lesson, label: int) -> Self:
+        """After one more example."""
 
     @abstractmethod
     def unlearn(self, bags: Bags, label: int) -> Self:

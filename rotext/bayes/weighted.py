@@ -13,14 +13,14 @@ from typing import Self
 
 import numpy as np
 
-from rotext.bayes.arrays import Floats, Indices, Keys, Mask, distinct
+from rotext.bayes.arrays import Floats, Indices, Keys, distinct
 from rotext.bayes.bags import Bags
 from rotext.bayes.calibration import LN_10, softmax
 from rotext.bayes.corrections import Corrections
 from rotext.bayes.forms import MARKERS, Features, Forms
 from rotext.bayes.keys import Kind, kinds_of
 from rotext.bayes.portions import focus, portions_of
-from rotext.bayes.table import Method, Rows, Scores, Shares, sum_between, sum_by
+from rotext.bayes.table import Lesson, Method, Rows, Scores, Shares, sum_between, sum_by
 from rotext.bayes.units import Units
 
 SMOOTHING = 0.3
@@ -127,11 +127,11 @@ class Weighted(Method):
             calibration=self.calibration.without_label(label),
         )
 
-    def learn(self, bags: Bags, label: int, is_source: Mask, margin: int = 1) -> Self:
+    def learn(self, lesson: Lesson, label: int, margin: int = 1) -> Self:
         """The least change that gives the margin (passive-aggressive; Crammer et al., 2006)."""
         columns = len(self.bias)
         sides = np.where(np.arange(len(self.calibration.offsets)) == label, 1.0, -1.0)[-columns:]
-        (margins,), lengths, _ = self._margins(bags)
+        (margins,), lengths, _ = self._margins(lesson.bags)
         # Margin 1 nearly always wins, but the calibration has the last word.
         for wanted in MARGINS[MARGINS.index(margin) :]:
             shortfall = sides * np.maximum(0, wanted - sides * margins)
@@ -139,7 +139,7 @@ class Weighted(Method):
                 break
         if not shortfall.any():
             return self
-        return self._stepped(bags, is_source, shortfall, lengths.ravel(), max(-sides * margins))
+        return self._stepped(lesson, shortfall, lengths.ravel(), max(-sides * margins))
 
     def unlearn(self, bags: Bags, label: int) -> Self:
         """Weights cannot be taken apart by example: only a refit forgets."""
@@ -154,10 +154,9 @@ class Weighted(Method):
         corrections = old and replace(old, weights=change(old.weights))
         return replace(self, table=np.hstack([change(weights), squares]), corrections=corrections)
 
-    def _stepped(
-        self, bags: Bags, is_source: Mask, shortfall: Floats, lengths: Floats, wrong_by: float
-    ) -> Self:
+    def _stepped(self, lesson: Lesson, shortfall: Floats, lengths: Floats, wrong_by: float) -> Self:
         """The table takes the known features' part of the step, and a correction the rest."""
+        bags, is_source, filters_mail = lesson
         rows, pulls = self._pulls(bags, lengths)
         # A feature that tells nothing has a square of zero, and may be all that the text has.
         direction = pulls * np.maximum(self.table[rows, -1], 1 / _GRID)
@@ -165,7 +164,7 @@ class Weighted(Method):
         units = Units.of(bags)
         is_source, squares = is_source[units.lefts], self._squares_of(units.keys)
         portions = portions_of(units, squares, is_source, corrections.unshared(units))
-        portion = _SQUARE_IF_SEEN_ONCE * focus(units, portions, wrong_by) / lengths[0]
+        portion = _SQUARE_IF_SEEN_ONCE * focus(units, portions, wrong_by, filters_mail) / lengths[0]
         step = shortfall / (pulls @ direction + portions.sum() * portion / lengths[0])
         table = self.table.copy()
         table[rows, :-1] += on_grid(np.outer(direction, step))

@@ -8,7 +8,7 @@ import numpy as np
 
 from rotext.bayes.bags import Bags
 from rotext.bayes.gated import Gated
-from rotext.bayes.table import Method
+from rotext.bayes.table import Lesson, Method
 from rotext.model.gaps import Gaps
 from rotext.model.glossary import Glossary
 from rotext.model.known_spam import KnownSpam
@@ -69,10 +69,11 @@ class Fit:
         reader = Reader(settings, self.glossary, keep_meanings=True)
         bags = Bags.unpack(reader.forms, [example.bag])
         # Spam comes through lists that are wanted, and must not take their footers along.
-        is_spam = example.label == spam_among(fit.labels, settings.spam_label)
+        is_spam = example.label == (spam := spam_among(fit.labels, settings.spam_label))
         sources = tuple(map(trait_form, [SENDER] if is_spam else [SENDER, LIST]))
         is_source = np.array([form.startswith(sources) for form in bags.forms])
-        method = fit.method.learn(bags, fit.labels.index(example.label), is_source)
+        lesson = Lesson(bags, is_source, filters_mail=bool(spam) and example.is_mail)
+        method = fit.method.learn(lesson, fit.labels.index(example.label))
         if is_spam:
             fit = replace(
                 fit,

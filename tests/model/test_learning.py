@@ -60,19 +60,24 @@ def test_a_correction_does_not_hang_on_the_one_new_word(mails, no_quick_refits):
     assert model.classify(notice(62342)).label == "spam"
 
 
-def test_a_run_of_narrow_mistakes_does_not_turn_other_texts(mails, no_quick_refits):
-    texts = [(" ".join(mail.text.split()[2:32]), mail.label) for mail in mails]
-    model, tested = Classifier.train(texts[::3]), [text for text, _ in texts[1::3]]
-    doubted = [t for t, _ in texts[2::3] if 0.5 < model.classify(t).probabilities["spam"] < 0.9]
+@pytest.mark.parametrize("traits", [(), ("from:formular@example.ro",)], ids=["text", "mail"])
+def test_a_run_of_narrow_mistakes_does_not_turn_the_rest(mails, traits, no_quick_refits):
+    names = {"ham": "util", "spam": "inutil"}
+    texts = [
+        Document(" ".join(mail.text.split()[2:32]), names[mail.label], traits=traits)
+        for mail in mails
+    ]
+    model, tested = Classifier.train(texts[::3]), texts[1::3]
+    doubted = [t for t in texts[2::3] if 0.5 < model.classify(t).probabilities["inutil"] < 0.9][:25]
 
-    def taken_for_ham(some):
-        return sum(verdict.label == "ham" for verdict in model.classify_many(some))
+    def taken_for_useful(some):
+        return sum(verdict.label == "util" for verdict in model.classify_many(some))
 
-    before = taken_for_ham(tested)
-    for text in doubted[:25]:
-        model.learn(text, "ham")
-    assert taken_for_ham(doubted[:25]) == 25
-    assert taken_for_ham(tested) <= before + 0.1 * len(tested)
+    before = taken_for_useful(tested)
+    for text in doubted:
+        model.learn(text, "util")
+    assert taken_for_useful(doubted) == 25
+    assert taken_for_useful(tested) <= before + 0.1 * len(tested)
 
 
 def test_a_wary_model_still_flags_the_spam_that_it_was_shown(mails):
