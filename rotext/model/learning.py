@@ -21,6 +21,7 @@ from rotext.sources.labels import Spellings
 
 # Once this share of the ledger is new, a refit is due, and beats a step for each example.
 _DUE = 0.05
+_FEWEST_DOUBLED = 4
 # A call that gives over this share of the ledger, or over this many, brings training data.
 _BULK, _MOST_CORRECTIONS = 0.2, 1000
 # So many at a time are corrections in a model of any size, and never a slip.
@@ -116,13 +117,16 @@ class Keeper:
         """How many changes the last full fit has not seen."""
         with self.store.transaction() as records:
             state = records.state()
-            return records.count_after(state.fitted_through) + state.forgotten
+            return sum(records.label_counts(state.fitted_through).values()) + state.forgotten
 
     def is_due(self) -> bool:
         with self.store.transaction() as records:
             state = records.state()
-            new = records.count_after(state.fitted_through)
-            return bool(state.forgotten) or new > _DUE * records.count()
+            new, sizes = records.label_counts(state.fitted_through), records.label_counts()
+        # Steps teach a young label little more than its own examples.
+        has_doubled = any(new[label] > max(_FEWEST_DOUBLED, sizes[label] / 2) for label in new)
+        is_much_new = sum(new.values()) > _DUE * sum(sizes.values())
+        return bool(state.forgotten) or has_doubled or is_much_new
 
     def refit(self, insist_on: Collection[bytes] = ()) -> None:
         """Fits without a lock, then takes a step for each example that came in the meantime."""

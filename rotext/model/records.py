@@ -141,11 +141,9 @@ class Records:
     def count(self) -> int:
         return int(self._run("SELECT count(*) FROM ledger").fetchone()[0])
 
-    def count_after(self, last_id: int) -> int:
-        return int(self._run("SELECT count(*) FROM ledger WHERE id > ?", [last_id]).fetchone()[0])
-
-    def label_counts(self) -> dict[str, int]:
-        counts = dict(self._run("SELECT label, count(*) FROM ledger GROUP BY label ORDER BY label"))
+    def label_counts(self, after_id: int = 0) -> dict[str, int]:
+        query = "SELECT label, count(*) FROM ledger WHERE id > ? GROUP BY label ORDER BY label"
+        counts = dict(self._run(query, [after_id]))
         if not all(isinstance(label, str) for label in counts):
             raise sqlite3.DatabaseError("a label is not text")
         return counts

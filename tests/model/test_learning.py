@@ -414,3 +414,18 @@ def test_a_known_example_that_is_mistaken_can_be_corrected(mails):
     assert model.classify(wanted).label == "ham"
     assert model.learn(wanted, "ham") == Changes(unchanged=1)
     assert sum(model.info()["labels"].values()) == len(mails) + 5
+
+
+def test_a_young_label_makes_a_refit_due_in_a_large_model(model_file, no_quick_refits):
+    model = Classifier.load(model_file)
+
+    def is_due_after(numbers):
+        for number in numbers:
+            model.learn(f"Rețeta de cozonac numărul {number}", "rețete")
+        return model.refit_due
+
+    assert not is_due_after(range(4))
+    assert is_due_after([4])
+    model.refit()
+    assert not is_due_after(range(5, 10))
+    assert is_due_after([10])
