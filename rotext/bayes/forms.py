@@ -1,12 +1,13 @@
 """The distinct forms met so far, numbered, and the features that each one brings."""
 
 from collections.abc import Callable, Iterator
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rotext.bayes.arrays import Indices, Keys
+from rotext.bayes.arrays import Indices, Keys, Mask
 from rotext.bayes.growing import Growing, Numbering
 from rotext.bayes.keys import Kind, string_keys, with_pieces
 
@@ -62,6 +63,11 @@ class Forms(Numbering[str]):
         elif len(rows.values) < len(self):
             rows.extend(work(self, len(rows.values)))
         return rows.values
+
+    def starting_with(self, prefixes: str | tuple[str, ...], start: int = 0) -> Mask:
+        """Of the forms from `start` on."""
+        found = map(str.startswith, self.since(start), repeat(prefixes), strict=False)
+        return np.fromiter(found, bool)
 
     def features(self, start: int = 0) -> Iterator[Features]:
         """Of the forms from `start` on, in runs, as they are twenty times the size of the forms."""

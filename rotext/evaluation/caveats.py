@@ -12,6 +12,7 @@ from rotext.model.gaps import gap_note
 
 # A share that is tested is worth a word if it is so many times off the one asked for.
 _FAR_OFF = 2
+_MANY_ALIKE, _NOTABLE_SHARE = 50, 0.1
 
 
 def of_copies(dataset: Dataset, splits: Sequence[Split], plan: Plan) -> Iterator[str]:
@@ -23,6 +24,18 @@ def of_copies(dataset: Dataset, splits: Sequence[Split], plan: Plan) -> Iterator
     labelled, _ = dataset.distinct
     if conflicts := np.count_nonzero(np.bincount(labelled) > 1):
         yield f"texts that stand under two labels, and so cannot all be right: {conflicts}"
+
+
+def of_numbered_copies(dataset: Dataset) -> Iterator[str]:
+    """Only the user knows whether they are one row under several ids, or a form that recurs."""
+    _, firsts = np.unique(dataset.groups, return_index=True)
+    texts = (each.content.encode(errors="replace") for each in dataset.take(firsts))
+    alike = len(firsts) - len({hash(text.translate(None, b"0123456789")) for text in texts})
+    if alike >= max(_MANY_ALIKE, _NOTABLE_SHARE * len(firsts)):
+        yield (
+            f"examples that differ from another only in numbers: {alike}; if those are ids "
+            "of the same text, take them out, or the figures are too high"
+        )
 
 
 def of_dates(dataset: Dataset, split: Split, share: float) -> Iterator[str]:

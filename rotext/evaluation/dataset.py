@@ -1,7 +1,7 @@
 """Labelled data, read once and numbered."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -15,12 +15,9 @@ from rotext.document import Document, SpamLabel
 from rotext.errors import InputError
 from rotext.model.account import homes, inbox_among
 from rotext.model.given import Data, labelled
-from rotext.model.ledger import DIGITS, unless_a_form
 from rotext.progress import track
 from rotext.romanian import fold
 from rotext.sources.labels import Spellings, spam_among
-
-_STOPS = b".,!?"
 
 
 @dataclass(frozen=True)
@@ -105,22 +102,16 @@ def _each_mail_once(documents: list[Document], spam_label: str | None) -> list[D
 
 
 def _group_keys(documents: list[Document], labels: list[str]) -> list[bytes]:
-    """Stops, commas and numbers make no other text, unless they make another label."""
-
-    def unless_disputed(loose: Sequence[bytes], strict: Sequence[bytes]) -> list[bytes]:
-        counts = Counter(key for key, _ in set(zip(loose, labels, strict=True)))
-        return [key if counts[key] == 1 else own for key, own in zip(loose, strict, strict=True)]
-
-    unnumbered, unmarked, exact = zip(*map(_digests, documents), strict=True)
-    whole = unless_disputed(unmarked, exact)
-    return unless_disputed(unless_a_form(unnumbered, whole), whole)
+    """Stops and commas make no other text, unless they make another label, as in a question."""
+    loose, exact = zip(*map(_digests, documents), strict=True)
+    label_counts = Counter(key for key, _ in set(zip(loose, labels, strict=True)))
+    return [key if label_counts[key] == 1 else own for key, own in zip(loose, exact, strict=True)]
 
 
-def _digests(document: Document) -> tuple[bytes, ...]:
-    """Without its numbers, stops and commas; without its stops and commas; and with all."""
+def _digests(document: Document) -> tuple[bytes, bytes]:
+    """Without its stops and commas, and with them."""
     letters = "".join(fold(document.content).split()).encode(errors="replace")
-    left_out = (_STOPS + DIGITS, _STOPS, b"")
-    return tuple(xxh3_128_digest(letters.translate(None, some)) for some in left_out)
+    return xxh3_128_digest(letters.translate(None, b".,!?")), xxh3_128_digest(letters)
 
 
 def _places(values: Iterable[object], distinct: Iterable[object]) -> Indices:

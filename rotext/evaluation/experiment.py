@@ -109,6 +109,7 @@ class Experiment:
                 f"({listed(sorted(learned[0]))}); rename them, or write LABEL=INPUT"
             )
         notes += caveats.of_copies(dataset, made, plan)
+        notes += caveats.of_numbered_copies(dataset) if plan.kind != "model" else []
         notes += caveats.of_labels(unknown, set.union(*learned) - set(tested))
         notes += filter(None, [joined_labels_note(dataset.labels)])
         for note in notes:

@@ -94,7 +94,7 @@ class Classifier:
         return self._scorer().explain(loaded, label and _named(label, self.labels))
 
     def learn(self, document: Given, label: str) -> Changes:
-        """Takes effect at once. A known document changes nothing, or moves to the new label."""
+        """Takes effect at once. A known document is moved, or taught again if it is mistaken."""
         if (loaded := as_document(document)).is_empty:
             raise InputError(f"{loaded.id or 'the document'} is empty; give a text or a whole mail")
         if loaded.content in self.labels and label not in self.labels:
@@ -109,7 +109,7 @@ class Classifier:
         self._keeper.require_ledger(self._state)
         lessons = select_lessons(labelled(data), self._keeper, workers)
         changes = self._keeper.learn(lessons)
-        if self._has_gaps:
+        if self.spam_label:
             _note(self._scorer().gaps_of(lessons))
         return changes
 
@@ -173,7 +173,7 @@ class Classifier:
             "spam_label": self.spam_label,
             "features": len(fit.method.keys) if fit else 0,
             "sure_above": self.sure_above,
-            "spam_sure_above": dict(self._scorer().sure.gap_cutoffs) if fit else {},
+            "spam_sure_above": self._scorer().sure.cutoffs_of_spam_kinds() if fit else {},
             "coverage": fit.method.calibration.coverage(self._scorer().sure.cutoffs) if fit else 0,
             "scoring_only": not self.has_ledger,
             "unfitted_changes": self._keeper.unfitted(),
@@ -200,7 +200,7 @@ class Classifier:
     @property
     def gaps(self) -> list[str]:
         """The kinds, such as "in English", of which it has seen much spam and little good mail."""
-        return self._scorer().sure.gaps() if self._has_gaps else []
+        return self._scorer().sure.gaps() if self.spam_label else []
 
     @property
     def settings(self) -> Settings:
@@ -258,12 +258,6 @@ class Classifier:
     @property
     def _state(self) -> State:
         return self._keeper.current[0]
-
-    @property
-    def _has_gaps(self) -> bool:
-        """Asked first, or each correction would set up a scorer."""
-        fit = self._keeper.current[1]
-        return bool(fit and fit.gaps and fit.gaps.above(0))
 
     def _scorer(self) -> Scorer:
         state, fit = self._keeper.current

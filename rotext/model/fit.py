@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
-import numpy as np
-
 from rotext.bayes.bags import Bags
 from rotext.bayes.gated import Gated
 from rotext.bayes.table import Lesson, Method
@@ -71,20 +69,19 @@ class Fit:
         # Spam comes through lists that are wanted, and must not take their footers along.
         is_spam = example.label == (spam := spam_among(fit.labels, settings.spam_label))
         sources = tuple(map(trait_form, [SENDER] if is_spam else [SENDER, LIST]))
-        is_source = np.array([form.startswith(sources) for form in bags.forms])
+        is_source = bags.forms.starting_with(sources)
         lesson = Lesson(bags, is_source, filters_mail=bool(spam) and example.is_mail)
         method = fit.method.learn(lesson, fit.labels.index(example.label))
         if is_spam:
             fit = replace(
                 fit,
-                gaps=fit.gaps and fit.gaps.opened_by(bags),
-                senders=fit.senders and fit.senders.without([example]),
+                senders=fit.senders and fit.senders.extended(spams=[example]),
                 known_spam=fit.known_spam and fit.known_spam.extended([example], reader.forms),
             )
         elif method is self.method:
             return self  # Its sender can wait for a refit.
         elif fit.senders:
-            fit = replace(fit, senders=fit.senders.extended([example]))
+            fit = replace(fit, senders=fit.senders.extended(hams=[example]))
         return replace(fit, method=method, glossary=self.glossary.extended(reader.meanings.new))
 
     def unlearn(self, examples: Iterable[Example], label: str, settings: Settings) -> Self:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from typing import Self
 
 import numpy as np
@@ -16,10 +17,11 @@ from rotext.bayes.bags import Bags
 from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Index, Kind, kinds_of, mix
 from rotext.model.ledger import Example, unpacked
-from rotext.model.mail_kinds import are_links
-from rotext.sources.mail.traits import BOUNCE, INVITATION
+from rotext.model.reader import trait_form
+from rotext.sources.mail.traits import ATTACHMENT_TYPE, BOUNCE, INVITATION, LINK
 
-_NEWEST = 2000
+_NEWEST, _FEWEST_WORDS = 2000, 30
+_BAITS = (trait_form(LINK), trait_form(ATTACHMENT_TYPE))
 # A band is the same for 95% of mails that share 95% of their words, and for 5% that share 70%.
 _BANDS, _HASHES_A_BAND = 4, 12
 _SEEDS = mix(np.arange(1, _BANDS * _HASHES_A_BAND + 1, dtype=np.uint64))
@@ -36,8 +38,7 @@ class KnownSpam:
         return cls(np.empty(0, np.uint64)).extended(newest, forms)
 
     def extended(self, spams: Sequence[Example], forms: Forms) -> Self:
-        # Real bounces and invitations are written by the same programs, and are near copies too.
-        own = [spam for spam in spams if not any(map(spam.has_trait, (BOUNCE, INVITATION)))]
+        own = list(filterfalse(_is_like_good_mail, spams))
         found = (_fingerprints(bags, np.ones(bags.size, bool)) for bags in unpacked(own, forms))
         keys = distinct(np.concatenate([self.keys, *found], axis=None))
         return type(self)(keys[keys > 0])
@@ -52,18 +53,29 @@ class KnownSpam:
         return Index(self.keys)
 
 
+def _is_like_good_mail(spam: Example) -> bool:
+    """A program or a real service wrote it, and its good mail is a near copy too."""
+    is_from_a_service = all(map(spam.has_trait, ("own-site:relay", "own-site:link")))
+    return is_from_a_service or any(map(spam.has_trait, (BOUNCE, INVITATION)))
+
+
 def _fingerprints(bags: Bags, chosen: Mask) -> Keys:
-    """A row for each document, of zeros if it is not chosen or has no words."""
+    """A row for each document, of zeros if it is not chosen or is as short as a stock phrase."""
     documents, forms = bags.distinct_words()
     terms = bags.forms.terms().take(forms)
     is_word = chosen[documents] & (kinds_of(terms) == Kind.TERM)
+    is_word &= np.bincount(documents, is_word)[documents] >= _FEWEST_WORDS
     owners, words = documents[is_word], terms[is_word]
     starts = starts_a_run(owners).nonzero()[0]
     least = np.array([np.minimum.reduceat(mix(mix(words ^ seed)), starts) for seed in _SEEDS])
-    # Phishing copies the words of real mail, but must link elsewhere.
-    links, is_link = np.zeros(bags.size, np.uint64), bags.forms.rows(are_links).take(forms)
-    np.add.at(links, documents[is_link], terms[is_link])
-    bands = least.reshape(_BANDS, _HASHES_A_BAND, len(starts)).sum(axis=1) + links[owners[starts]]
+    # Phishing copies the words of real mail, but must link elsewhere or attach something else.
+    baits, is_bait = np.zeros(bags.size, np.uint64), bags.forms.rows(_are_baits).take(forms)
+    np.add.at(baits, documents[is_bait], terms[is_bait])
+    bands = least.reshape(_BANDS, _HASHES_A_BAND, len(starts)).sum(axis=1) + baits[owners[starts]]
     fingerprints = np.zeros((bags.size, _BANDS), np.uint64)
     fingerprints[owners[starts]] = mix(bands.T)
     return fingerprints
+
+
+def _are_baits(forms: Forms, start: int) -> Mask:
+    return forms.starting_with(_BAITS, start)

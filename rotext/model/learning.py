@@ -137,8 +137,7 @@ class Keeper:
             fit = Fit.train(examples, before.settings)
             # A refit may outvote the very correction that set it off.
             corrections = [example for example in examples if example.digest in insist_on]
-            for example in _mistaken(fit, corrections, before.settings):
-                fit = fit and fit.learn(example, before.settings)
+            fit = _taught(fit, _mistaken(fit, corrections, before.settings), before.settings)
             with self._editing() as edit:
                 state = edit.state
                 if (state.origin, state.refits) != (before.origin, before.refits):
@@ -151,9 +150,7 @@ class Keeper:
                 late, _ = edit.records.examples_after(last_id)
                 if late and not fit:
                     continue
-                for example in late:
-                    fit = fit and fit.learn(example, state.settings)
-                edit.fit = fit
+                edit.fit = _taught(fit, late, state.settings)
                 state.refits += 1
                 state.fitted_through = last_id
                 state.forgotten -= before.forgotten
@@ -188,9 +185,8 @@ class Keeper:
                 moved += _withdraw(edit, news)
                 entered += len(news)
                 edit.records.add(news.values())
-                if edit.fit and step:
-                    for example in news.values():
-                        edit.fit = edit.fit.learn(example, edit.state.settings)
+                if step:
+                    edit.fit = _taught(edit.fit, news.values(), edit.state.settings)
         return Changes(learned=entered - moved, moved=moved, unchanged=len(examples) - entered)
 
     def _teach_again(self, known: Sequence[Example]) -> int:
@@ -199,8 +195,11 @@ class Keeper:
             labels = Spellings(edit.state.labels)
             spelt = [example._replace(label=labels[example.label]) for example in known]
             mistaken = _mistaken(edit.fit, spelt, edit.state.settings)
-            for example in mistaken:
-                edit.fit = edit.fit and edit.fit.learn(example, edit.state.settings)
+            fit = _taught(edit.fit, mistaken, edit.state.settings)
+            # Two that contradict each other would take turns.
+            if not mistaken or len(_mistaken(fit, spelt, edit.state.settings)) >= len(mistaken):
+                return 0
+            edit.fit = fit
         return len(mistaken)
 
     def _refit_if_quick(self, insist_on: Collection[bytes] = ()) -> None:
@@ -269,6 +268,12 @@ def _withdraw(edit: _Edit, digests: Iterable[bytes]) -> int:
         if edit.fit and label in edit.fit.labels:
             edit.fit = edit.fit.unlearn(examples, label, edit.state.settings)
     return sum(map(len, by_label.values()))
+
+
+def _taught(fit: Fit | None, examples: Iterable[Example], settings: Settings) -> Fit | None:
+    for example in examples:
+        fit = fit and fit.learn(example, settings)
+    return fit
 
 
 def _mistaken(fit: Fit | None, learned: Sequence[Example], settings: Settings) -> list[Example]:

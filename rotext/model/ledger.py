@@ -1,7 +1,6 @@
 """Documents as a model remembers them."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -22,9 +21,6 @@ DAY = 86_400
 # Calibration has a number for each pair of labels.
 _MOST_LABELS = 1000
 _SENDER_LINE = re.compile(f"\n{TRAIT}{SENDER}(.*)")
-_MOST_NUMBERED_COPIES = 0.01
-_NUMBER = re.compile(rb"\n\d.*+")
-DIGITS = b"0123456789"
 _NO_WORD = re.compile(r"\n(?![-']\w)\W.*+")
 
 
@@ -71,25 +67,13 @@ def unpacked(examples: Iterable[Example], forms: Forms) -> Iterator[Bags]:
 def first_copies(examples: Iterable[Example]) -> Indices:
     """For each example, the first with the same set of words, whatever its marks and headers."""
     firsts: dict[bytes, int] = {}
-    digests = unless_a_form(*zip(*map(_words_digests, examples), strict=True))
-    return np.fromiter(map(firsts.setdefault, digests, count()), np.intp)
+    return np.fromiter(map(firsts.setdefault, map(_words_digest, examples), count()), np.intp)
 
 
-def unless_a_form(without_numbers: Sequence[bytes], whole: Sequence[bytes]) -> list[bytes]:
-    """A few texts that differ only in a number are copies. Many are a form, which will recur."""
-    sizes, most = Counter(without_numbers), _MOST_NUMBERED_COPIES * len(whole)
-    pairs = zip(without_numbers, whole, strict=True)
-    return [loose if sizes[loose] <= most else own for loose, own in pairs]
-
-
-def _words_digests(example: Example) -> tuple[bytes, bytes]:
+def _words_digest(example: Example) -> bytes:
     """One with no words is a copy of nothing. A bag's first form is always a marker."""
-    words = "".join(_NO_WORD.sub("", example.bag.forms).partition("\n")[1:]).encode()
-    without_numbers, whole = (
-        xxh3_128_digest(some) if some else example.digest
-        for some in (_NUMBER.sub(b"", words).translate(None, DIGITS), words)
-    )
-    return without_numbers, whole
+    words = _NO_WORD.sub("", example.bag.forms).partition("\n")[2]
+    return xxh3_128_digest(words.encode()) if words else example.digest
 
 
 def check_labels(labels: Sequence[str]) -> None:

@@ -68,14 +68,9 @@ class Home:
     def _signs(self, forms: Forms, start: int) -> Indices:
         new = forms.since(start)
         signs = np.fromiter(map(_SIGNS.get, new, repeat(_NO_SIGN), strict=False), np.int64)
-        signs[forms.rows(are_links)[start:]] = _LINK
+        signs[forms.starting_with(trait_form(LINK), start)] = _LINK
         signs[np.isin(forms.terms()[start:], self.keys)] = _HOME
         return signs
-
-
-def are_links(forms: Forms, start: int) -> Mask:
-    found = map(str.startswith, forms.since(start), repeat(trait_form(LINK)), strict=False)
-    return np.fromiter(found, bool)
 
 
 def kinds_in(signs: Indices) -> Mask:

@@ -84,9 +84,12 @@ def each_once(
         log.warning("examples that repeat an earlier one and count once: %d", repeats)
 
     home = homes(disputes, inbox, spam) if inbox else {}
+    usual = {d: label for d in disputes if (label := _nearly_always(labels_of[d], spam))}
+    if overruled := len(usual.keys() - home):
+        log.warning("examples under two labels that keep their usual one: %d", overruled)
     conflicts = []
     for digest, labels in disputes.items():
-        if label := home.get(digest) or _nearly_always(labels_of[digest]):
+        if label := home.get(digest) or usual.get(digest):
             firsts[digest] = firsts[digest]._replace(label=label)
         else:
             del firsts[digest]
@@ -106,10 +109,10 @@ def each_once(
     return list(firsts.values())
 
 
-def _nearly_always(labels: Counter[str]) -> str | None:
-    """One slip must not take a much repeated text out."""
+def _nearly_always(labels: Counter[str], spam: str | None) -> str | None:
+    """One slip must not take a much repeated text out. But a spam that was kept may be no slip."""
     [(label, count)] = labels.most_common(1)
-    return label if count >= _CLEAR_MAJORITY * labels.total() else None
+    return label if label != spam and count >= _CLEAR_MAJORITY * labels.total() else None
 
 
 def _name(item: Item) -> str:

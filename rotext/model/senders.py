@@ -31,18 +31,18 @@ _NOBODY = 0
 class GoodSenders:
     keys: Keys
     """A hash of the address, and in the lowest bits one of the way of sending."""
+    spammers: Keys
+    """The hashes of the addresses that sent spam."""
 
     @classmethod
     def among(cls, spams: Sequence[Example], hams: Sequence[Example]) -> Self:
-        return cls(np.empty(0, np.uint64)).extended(hams).without(spams)
+        return cls(*np.empty((2, 0), np.uint64)).extended(spams, hams)
 
-    def extended(self, hams: Iterable[Example]) -> Self:
+    def extended(self, spams: Iterable[Example] = (), hams: Iterable[Example] = ()) -> Self:
+        spammers = distinct(np.append(self.spammers, _keys_of(spams) >> _WAY_BITS))
         keys = distinct(np.append(self.keys, _keys_of(hams)))
-        return type(self)(keys[keys != _NOBODY])
-
-    def without(self, spams: Iterable[Example]) -> Self:
-        is_spammer = np.isin(self.keys >> _WAY_BITS, _keys_of(spams) >> _WAY_BITS)
-        return type(self)(self.keys[~is_spammer])
+        is_good = (keys != _NOBODY) & ~np.isin(keys >> _WAY_BITS, spammers)
+        return type(self)(keys[is_good], spammers)
 
     def sent(self, documents: Sequence[Document]) -> Mask:
         naming = (

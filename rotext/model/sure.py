@@ -11,6 +11,7 @@ from rotext.bayes.spam_cutoff import USUAL_CUTOFF
 from rotext.bayes.table import Scores
 from rotext.document import Document
 from rotext.model.fit import Fit
+from rotext.model.mail_kinds import KINDS
 
 
 class SureRule:
@@ -35,6 +36,11 @@ class SureRule:
         if fit.senders:
             is_sure[is_spam] &= ~fit.senders.sent(list(compress(documents, is_spam)))
         return is_sure
+
+    def cutoffs_of_spam_kinds(self) -> dict[str, float]:
+        """Those of the gaps that some of the model's spam is in."""
+        met = compress(KINDS, self._fit.gaps.shares) if self._fit.gaps else ()
+        return {kind: self.gap_cutoffs[kind] for kind in met if kind in self.gap_cutoffs}
 
     def gaps(self, bags: Bags | None = None) -> list[str]:
         """The kinds of these documents, or of the model's spam, that need more to be sure."""

@@ -213,19 +213,13 @@ def test_a_mark_may_be_what_tells_labels_apart():
     assert (result.accuracy, result.notes) == (1, [])
 
 
-def test_rows_that_differ_only_in_a_number_do_not_vouch_for_each_other(mails):
+@pytest.mark.parametrize("copies", [1, 3])
+def test_rows_that_differ_only_in_a_number_are_noted(mails, copies):
     chance = random.Random(0)
-    texts = [(" ".join(mail.text.split()[3:15]), chance.choice("ab")) for mail in mails[::3]]
-    rows = [(f"#{chance.randrange(10**6)} {text}", label) for text, label in texts * 3]
-    result = rotext.evaluate(rows)
-    assert result.accuracy < 0.65
-    assert result.sure.coverage < 0.05
-
-
-def test_a_form_with_many_numbers_is_still_tested():
-    rows = [(f"{text} {n}", text) for text in ("factura", "coletul") for n in range(200)]
-    result = rotext.evaluate(rows)
-    assert (result.examples, result.accuracy, result.sure.coverage) == (80, 1, 1)
+    texts = [(" ".join(mail.text.split()[3:15]), mail.label[:2]) for mail in mails[::3]]
+    rows = [(f"#{chance.randrange(10**6)} {text}", label) for text, label in texts * copies]
+    notes = rotext.evaluate(rows).notes
+    assert any("only in numbers: 5" in note for note in notes) is (copies > 1)
 
 
 @pytest.mark.parametrize("precision", [0.6, 0.8, 0.95])

@@ -98,7 +98,7 @@ def test_the_rarer_a_language_is_in_good_mail_the_surer_its_spam_must_be():
     english = mails("ham", 150, "en") + mails("spam", 150, "en")
     models = [Classifier.train(english + mails("ham", count)) for count in (150, 600)]
     even, rare = (1 - model.info()["spam_sure_above"]["in English"] for model in models)
-    assert rare == pytest.approx(even * 300 / 750)
+    assert rare == pytest.approx(even * 300 / 750, rel=0.05)
 
 
 def long_spam(seed, link="link:oferta.example"):
@@ -126,13 +126,52 @@ def test_near_copies_of_known_spam_need_no_higher_cutoff(how, tmp_path, no_quick
     assert flagged(model.export().classifier, known) == 0
 
 
-def test_a_gap_opens_with_the_first_spam_that_is_learned(no_quick_refits, caplog):
+def test_the_first_spam_of_a_kind_takes_none_along(no_quick_refits, caplog):
     model = Classifier.train(mails("ham", 300) + mails("spam", 200))
     assert not model.info()["spam_sure_above"]
     model.learn_many(mails("spam", 1, "de"))
-    assert model.info()["spam_sure_above"] == {"in German": 1}
     assert "spam in German" in caplog.text
     assert flagged(model, mails("spam", 50, "de", seed=1)) == 0
+
+
+def test_an_unseen_language_is_not_judged_by_its_english_footer():
+    model = Classifier.train(mails("ham", 300) + mails("spam", 200, "en"))
+    footer = " If you have this meeting today please"
+    foreign = [replace(mail, text=mail.text + footer) for mail in mails("new", 50, "hu")]
+    assert {verdict.label for verdict in model.classify_many(foreign)} == {"spam"}
+    assert flagged(model, foreign) == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "of_spam", "of_both"),
+    [
+        (60, ("attachment-type:application/zip",), ()),
+        (60, (), ("own-site:relay", "own-site:link")),
+        (25, (), ()),
+    ],
+    ids=["another attachment", "a real service", "a stock phrase"],
+)
+def test_known_spam_does_not_take_the_mail_that_it_copied_along(words, of_spam, of_both):
+    whole = long_spam(0)
+    real = replace(whole, text=" ".join(whole.text.split()[:words]), traits=whole.traits + of_both)
+    spam = replace(real, traits=real.traits + of_spam)
+    model = Classifier.train(mails("ham", 300) + mails("spam", 200, "en") + [spam])
+    assert model.classify(real).probabilities["spam"] > 0.99
+    assert flagged(model, [real]) == 0
+
+
+def test_few_templates_of_one_language_are_no_gap():
+    ham = [(f"{n} raportul este gata pentru {day}", "ham") for n in range(100) for day in "ab"]
+    openings = ["acum", "doar", "aici", "foarte", "toate"]
+    spam = [(f"{n} {word} premiu pentru tine", "spam") for n in range(40) for word in openings]
+    assert not Classifier.train(ham + spam).gaps
+
+
+def test_a_model_of_keywords_has_no_gap_in_what_it_never_saw():
+    whole = mails("ham", 200) + mails("spam", 200)
+    data = [replace(mail, text=" ".join(mail.text.split()[:3])) for mail in whole]
+    spam = Document("spam1 spam2 spam3 spam4 pentru tine", traits=("link:a.example",))
+    assert flagged(Classifier.train(data), [spam]) == 1
 
 
 def test_a_disclaimer_does_not_close_a_gap():

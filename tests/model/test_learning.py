@@ -429,3 +429,10 @@ def test_a_young_label_makes_a_refit_due_in_a_large_model(model_file, no_quick_r
     model.refit()
     assert not is_due_after(range(5, 10))
     assert is_due_after([10])
+
+
+def test_examples_that_contradict_each_other_do_not_take_turns(mails):
+    model = Classifier.train([(mail.content, mail.label) for mail in mails[::4]])
+    twins = [Document("Vino", label, sender=f"{label}@example.ro") for label in ("ham", "spam")]
+    model.learn_many(twins)
+    assert model.learn_many(twins) == Changes(unchanged=2)

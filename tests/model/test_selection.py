@@ -143,3 +143,8 @@ def test_a_cell_with_two_labels_is_noted(label, is_noted, caplog):
     Classifier.train(data)
     assert ("labels that join others" in caplog.text) is is_noted
     assert any("join others" in note for note in evaluate(data).notes) is is_noted
+
+
+def test_many_copies_among_the_spam_do_not_overrule_one_that_was_kept():
+    data = [("rău", "spam"), ("bun", "ham"), ("Parola", "ham"), *[("Parola", "spam")] * 20]
+    assert Classifier.train(data).info()["labels"] == {"ham": 1, "spam": 1}

@@ -50,6 +50,8 @@ def test_a_forger_who_sends_in_another_way_is_not_spared(trusting, offers):
 def test_one_spam_from_the_address_ends_it(trusting, offers, no_quick_refits):
     trusting.learn(sent("Premiul tău te așteaptă", mailer="Altul"), "spam")
     assert any(is_flagged(trusting, sent(text)) for text in offers)
+    trusting.learn(sent("Factura dumneavoastră e gata", mailer="Curier"), "ham")
+    assert not trusting.explain(sent(offers[0])).has_a_good_sender
     trusting.refit()
     assert any(is_flagged(trusting, sent(text)) for text in offers)
 

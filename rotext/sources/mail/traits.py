@@ -17,8 +17,8 @@ from rotext.sources.mail.hosts import linked_hosts, site_of
 from rotext.sources.mail.relays import RELAY, relay_traits, without_id_and_time, without_ipv6
 
 SENDER, DOMAIN, LIST, LINK = "from:", "from-domain:", "list:", "link:"
-BOUNCE = "attachment-type:message/delivery-status"
-INVITATION = "attachment-type:text/calendar"
+ATTACHMENT_TYPE = "attachment-type:"
+BOUNCE, INVITATION = ATTACHMENT_TYPE + "message/delivery-status", ATTACHMENT_TYPE + "text/calendar"
 NAMING_KINDS = (SENDER, DOMAIN, "from-name:", LIST, "attachment:", LINK)
 """The features that name where one mail comes from, or what it brings."""
 DELIVERY_KINDS = (RELAY, "relay-net:", "relay-word:", "origin:", "to:", "to-domain:")
@@ -81,7 +81,7 @@ def traits_of(headers: Headers, body: Body, name: str, sender: str) -> Traits:
         if "reply-to" in headers and site_of(domain_of(folded_mailbox(raw("reply-to"))[1])) != site:
             traits.append("reply-to:other-site")
     for filename, media_type in body.attachments:
-        traits += [f"attachment-type:{fold(media_type)}", *_words("attachment", filename)]
+        traits += [ATTACHMENT_TYPE + fold(media_type), *_words("attachment", filename)]
     if body.hidden:
         traits.append("html:hidden-text")
     return tuple(dict.fromkeys(traits))
