@@ -109,8 +109,9 @@ class Classifier:
         self._keeper.require_ledger(self._state)
         lessons = select_lessons(labelled(data), self._keeper, workers)
         changes = self._keeper.learn(lessons)
-        if self.spam_label:
-            _note(self._scorer().gaps_of(lessons))
+        spam = self.spam_label
+        if spams := [lesson for lesson in lessons if lesson.label == spam]:
+            _note(self._scorer().gaps_of(spams))
         return changes
 
     def forget(self, document: Given) -> Changes:

@@ -18,7 +18,14 @@ from rotext.bayes.forms import Forms
 from rotext.bayes.keys import Index, Kind, kinds_of, mix
 from rotext.model.ledger import Example, unpacked
 from rotext.model.reader import trait_form
-from rotext.sources.mail.traits import ATTACHMENT_TYPE, BOUNCE, INVITATION, LINK
+from rotext.sources.mail.traits import (
+    ATTACHMENT_TYPE,
+    BOUNCE,
+    INVITATION,
+    LINK,
+    OWN_LINK,
+    OWN_RELAY,
+)
 
 _NEWEST, _FEWEST_WORDS = 2000, 30
 _BAITS = (trait_form(LINK), trait_form(ATTACHMENT_TYPE))
@@ -55,7 +62,7 @@ class KnownSpam:
 
 def _is_like_good_mail(spam: Example) -> bool:
     """A program or a real service wrote it, and its good mail is a near copy too."""
-    is_from_a_service = all(map(spam.has_trait, ("own-site:relay", "own-site:link")))
+    is_from_a_service = all(map(spam.has_trait, (OWN_RELAY, OWN_LINK)))
     return is_from_a_service or any(map(spam.has_trait, (BOUNCE, INVITATION)))
 
 

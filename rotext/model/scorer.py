@@ -95,9 +95,8 @@ class Scorer:
             best += scores.argmax(axis=1).tolist()
         return [self.fit.labels[number] for number in best]
 
-    def gaps_of(self, examples: Iterable[Example]) -> list[str]:
-        """By the first batch of those that are spam."""
-        spams = (each for each in examples if each.label == self._spam_label)
+    def gaps_of(self, spams: Iterable[Example]) -> list[str]:
+        """By their first batch."""
         if not self.sure.gap_cutoffs or not (batch := next(batched_bags(spams), None)):
             return []
         with self._caches():
@@ -141,7 +140,7 @@ class Scorer:
             ),
             [(written, share_of[form]) for written, form in tokens],
             self.sure.gaps(bags) if is_unsure_spam else [],
-            bool(is_unsure_spam and self.fit.senders and self.fit.senders.sent([document])),
+            is_unsure_spam and bool(self.sure.have_good_senders([document])),
         )
 
     @contextmanager

@@ -33,9 +33,12 @@ class SureRule:
             is_sure &= ~is_spam | (trust > fit.gaps.cutoffs_for(bags))
         if fit.known_spam and (is_doubted := is_spam & ~is_sure).any():
             is_sure |= fit.known_spam.copied_in(bags, is_doubted)
-        if fit.senders:
-            is_sure[is_spam] &= ~fit.senders.sent(list(compress(documents, is_spam)))
+        is_sure[is_spam] &= ~self.have_good_senders(list(compress(documents, is_spam)))
         return is_sure
+
+    def have_good_senders(self, documents: Sequence[Document]) -> Mask:
+        senders = self._fit.senders
+        return senders.sent(documents) if senders else np.zeros(len(documents), bool)
 
     def cutoffs_of_spam_kinds(self) -> dict[str, float]:
         """Those of the gaps that some of the model's spam is in."""

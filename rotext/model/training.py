@@ -36,18 +36,21 @@ def train_method(
     leaders = leaders_of(first_copies(examples), truths)
     least = censor.fewest_sources if censor else 1
     ages = by_age(examples)
-    is_leak, marks = leak_among(examples, spam, ages), export_marks(examples)
+    marks = export_marks(examples)
+    unwanted = [
+        leak_among(examples, spam, ages),
+        marks.__contains__ if marks else None,
+        censor.is_private if censor else None,
+    ]
     # Spam is purged and mail is kept, so a mailbox does not show how much of each comes.
     is_sample = not spam
 
     def fitted(some: Sequence[Example]) -> Method | Gated:
         def batches() -> Iterator[Bags]:
             bags = unpacked(some, forms)
-            if is_leak:
-                bags = without_forms(bags, is_leak)
-            if marks:
-                bags = without_forms(bags, marks.__contains__)
-            return without_forms(bags, censor.is_private) if censor else bags
+            for is_unwanted in filter(None, unwanted):
+                bags = without_forms(bags, is_unwanted)
+            return bags
 
         if settings.method == "classic":
             return train_classic(batches(), forms, truths, leaders, least, is_sample)

@@ -17,13 +17,14 @@ from rotext.sources.mail.hosts import linked_hosts, site_of
 from rotext.sources.mail.relays import RELAY, relay_traits, without_id_and_time, without_ipv6
 
 SENDER, DOMAIN, LIST, LINK = "from:", "from-domain:", "list:", "link:"
+OWN_ID, OWN_RELAY, OWN_LINK = "own-site:id", "own-site:relay", "own-site:link"
 ATTACHMENT_TYPE = "attachment-type:"
 BOUNCE, INVITATION = ATTACHMENT_TYPE + "message/delivery-status", ATTACHMENT_TYPE + "text/calendar"
 NAMING_KINDS = (SENDER, DOMAIN, "from-name:", LIST, "attachment:", LINK)
 """The features that name where one mail comes from, or what it brings."""
 DELIVERY_KINDS = (RELAY, "relay-net:", "relay-word:", "origin:", "to:", "to-domain:")
 """Those that may tell only which account a mail came to."""
-SENDING_KINDS = ("mailer-fields:", "own-site:id", "own-site:relay", "to-self:")
+SENDING_KINDS = ("mailer-fields:", OWN_ID, OWN_RELAY, "to-self:")
 """Those that tell how a sender's mail is usually sent."""
 PERSONAL_KINDS = (SENDER, "from-name:", "to:", "attachment:", "origin:", "relay-word:")
 """The features that may name a person, which a shared model must not hold."""
@@ -73,11 +74,11 @@ def traits_of(headers: Headers, body: Body, name: str, sender: str) -> Traits:
     # Honest mail tends to stay within its sender's site.
     if site := site_of(domain_of(sender)):
         if site_of(domain_of(raw("message-id")[:_LONGEST_FIELD].partition(">")[0])) == site:
-            traits.append("own-site:id")
+            traits.append(OWN_ID)
         if RELAY + site in traits:
-            traits.append("own-site:relay")
+            traits.append(OWN_RELAY)
         if site in map(site_of, hosts):
-            traits.append("own-site:link")
+            traits.append(OWN_LINK)
         if "reply-to" in headers and site_of(domain_of(folded_mailbox(raw("reply-to"))[1])) != site:
             traits.append("reply-to:other-site")
     for filename, media_type in body.attachments:
