@@ -192,8 +192,7 @@ class Keeper:
     def _teach_again(self, known: Sequence[Example]) -> int:
         """Takes a step for each that the ledger has right, and the fit wrong. Returns how many."""
         with self._editing() as edit:
-            labels = Spellings(edit.state.labels)
-            spelt = [example._replace(label=labels[example.label]) for example in known]
+            spelt = _spelt_as(edit.state.labels, known)
             mistaken = _mistaken(edit.fit, spelt, edit.state.settings)
             fit = _taught(edit.fit, mistaken, edit.state.settings)
             # Two that contradict each other would take turns.
@@ -235,9 +234,13 @@ def _news(
     records: Records, known: Collection[str], examples: Iterable[Example]
 ) -> dict[bytes, Example]:
     """Those that the ledger lacks or has under another label."""
-    labels = Spellings(known)
-    spelt = {e.digest: e._replace(label=labels[e.label]) for e in examples}
+    spelt = {example.digest: example for example in _spelt_as(known, examples)}
     return {digest: e for digest, e in spelt.items() if records.label_of(digest) != e.label}
+
+
+def _spelt_as(known: Collection[str], examples: Iterable[Example]) -> list[Example]:
+    labels = Spellings(known)
+    return [example._replace(label=labels[example.label]) for example in examples]
 
 
 def _check_new_labels(known: Collection[str], examples: Iterable[Example]) -> None:

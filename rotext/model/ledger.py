@@ -1,6 +1,7 @@
 """Documents as a model remembers them."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -54,6 +55,16 @@ class Example(NamedTuple):
 
 def spam_and_rest(examples: Sequence[Example], spam: str) -> tuple[list[Example], list[Example]]:
     return [e for e in examples if e.label == spam], [e for e in examples if e.label != spam]
+
+
+def forms_matching(line: re.Pattern[str], examples: Iterable[Example]) -> Iterator[str]:
+    return (form for example in examples for form in line.findall(example.bag.forms))
+
+
+def form_shares(line: re.Pattern[str], examples: Sequence[Example]) -> dict[str, float]:
+    """How many of the examples have each form that matches."""
+    counts = Counter(forms_matching(line, examples))
+    return {form: count / len(examples) for form, count in counts.items()}
 
 
 def batched_bags(examples: Iterable[Example]) -> Iterator[list[Bag]]:

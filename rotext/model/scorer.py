@@ -15,7 +15,7 @@ from rotext.bayes.table import Scores
 from rotext.document import Document
 from rotext.model.batches import map_batches
 from rotext.model.fit import Fit
-from rotext.model.ledger import Example, batched_bags
+from rotext.model.ledger import Example, batched_bags, unpacked
 from rotext.model.prediction import Explanation, Prediction, Share
 from rotext.model.reader import Reader, trait_form
 from rotext.model.settings import Settings
@@ -95,12 +95,12 @@ class Scorer:
             best += scores.argmax(axis=1).tolist()
         return [self.fit.labels[number] for number in best]
 
-    def gaps_of(self, spams: Iterable[Example]) -> list[str]:
-        """By their first batch."""
-        if not self.sure.gap_cutoffs or not (batch := next(batched_bags(spams), None)):
+    def gaps_of(self, spams: Sequence[Example]) -> list[str]:
+        """By the first batch of one spam or more."""
+        if not self.sure.gap_cutoffs:
             return []
         with self._caches():
-            return self.sure.gaps(Bags.unpack(self._reader.forms, batch))
+            return self.sure.gaps(next(unpacked(spams, self._reader.forms)))
 
     def explain(self, document: Document, label: str | None) -> Explanation:
         prediction = self.predict(document)

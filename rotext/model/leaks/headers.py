@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from rotext.bayes.forms import MARKERS, SUBJECT, TRAIT
 from rotext.model.leaks.latest import Ages
-from rotext.model.ledger import Example, spam_and_rest
+from rotext.model.ledger import Example, form_shares, forms_matching, spam_and_rest
 from rotext.model.reader import trait_form
 from rotext.sources.mail.relays import RELAY
 from rotext.sources.mail.traits import DELIVERY_KINDS, NAMING_KINDS
@@ -57,25 +57,18 @@ def _labels_without(start: str, examples: Sequence[Example]) -> list[str]:
 
 def _only_in(latest: Sequence[Example], earlier: Sequence[Example]) -> set[str]:
     """What is common in the latest mail and absent before, unless it names a sender or the like."""
-    shares = _shares(latest)
+    shares = form_shares(_TRAIT_LINE, latest)
     common = {trait for trait in shares if shares[trait] > _FEW and not trait.startswith(_NAMING)}
-    return common and common.difference(_traits(earlier))
+    return common and common.difference(forms_matching(_TRAIT_LINE, earlier))
 
 
 def _of_another_account(examples: Sequence[Example], spam: str) -> set[str]:
     """Relays and recipients that most of the spam has and next to no ham, or the reverse."""
-    spams, hams = (_shares(side[:_SAMPLE]) for side in spam_and_rest(examples, spam))
+    sides = spam_and_rest(examples, spam)
+    spams, hams = (form_shares(_TRAIT_LINE, side[:_SAMPLE]) for side in sides)
     return {
         trait
         for own, other in ((spams, hams), (hams, spams))
         for trait, share in own.items()
         if share > _MOST and other.get(trait, 0) <= _FEW * share and trait.startswith(_DELIVERY)
     }
-
-
-def _shares(examples: Sequence[Example]) -> dict[str, float]:
-    return {trait: count / len(examples) for trait, count in Counter(_traits(examples)).items()}
-
-
-def _traits(examples: Iterable[Example]) -> Iterable[str]:
-    return (trait for each in examples for trait in _TRAIT_LINE.findall(each.bag.forms))

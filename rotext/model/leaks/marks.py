@@ -1,12 +1,11 @@
 """A mark that the texts of one label were exported with, such as a bullet or quotes."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from rotext.batching import grouped
 from rotext.bayes.forms import EDGE, MARKERS
-from rotext.model.ledger import Example
+from rotext.model.ledger import Example, form_shares
 
 _FEWEST, _SAMPLE = 50, 300
 _NEARLY_ALL, _HALF = 0.9, 0.5
@@ -17,7 +16,9 @@ _MARK_LINE = re.compile(r"\n([^\w\s.,?!]++)(?!.)")
 def export_marks(examples: Sequence[Example]) -> set[str]:
     """The forms that a fit must do without. The examples are in a random order."""
     texts = grouped((each for each in examples if not each.is_mail), lambda each: each.label)
-    shares = [_shares(own[:_SAMPLE]) for own in texts.values() if len(own) >= _FEWEST]
+    shares = [
+        form_shares(_MARK_LINE, own[:_SAMPLE]) for own in texts.values() if len(own) >= _FEWEST
+    ]
     marks = {
         mark
         for own in shares
@@ -27,8 +28,3 @@ def export_marks(examples: Sequence[Example]) -> set[str]:
     }
     # The mark hid the first or the last word, which would then tell the other labels.
     return marks and {*marks, MARKERS[EDGE]}
-
-
-def _shares(texts: Sequence[Example]) -> dict[str, float]:
-    counts = Counter(mark for text in texts for mark in _MARK_LINE.findall(text.bag.forms))
-    return {mark: count / len(texts) for mark, count in counts.items()}
